@@ -1,0 +1,64 @@
+"""The command line: run suites, print their tables and save their raw figures."""
+
+import argparse
+import sys
+import warnings
+from pathlib import Path
+
+import pandas as pd
+
+import ifthen
+from benchmarks import BenchmarkError, report, tables
+from benchmarks.learners import LEARNERS
+from benchmarks.suites import SUITES
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be 1 or more")
+    return int(text)
+
+
+def output_file(text: str) -> Path:
+    """Refuse a path now, not after an hour of measuring."""
+    if Path(text).is_dir() or not Path(text).parent.is_dir():
+        raise argparse.ArgumentTypeError("must be a file in a folder that exists")
+    return Path(text)
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks",
+        description="Print benchmark tables in Markdown; see benchmarks/README.md.",
+    )
+    add = parser.add_argument
+    names = {"nargs": "+", "metavar": "NAME"}
+    add("suites", nargs="+", choices=SUITES, metavar="SUITE", help="%(choices)s")
+    add("--data", type=Path, default="data", metavar="FOLDER", help="holds uci/, large/, wild/")
+    add("--peers", type=Path, default="peers", metavar="FOLDER", help="holds weka/ and r/")
+    add("--tables", **names, choices=[*tables.SMALL, *tables.LARGE], help="only these tables")
+    add("--learners", **names, choices=LEARNERS, help="for small and large: %(choices)s")
+    add("--seeds", type=positive, default=1, metavar="N", help="average over N different splits")
+    add("--rows", type=positive, nargs="+", metavar="N", help="for scale: the sizes to fit")
+    add("--csv", type=output_file, metavar="FILE", help="save the raw figures")
+    add("--plot", type=output_file, metavar="FILE", help="for passes: draw the convergence curves")
+    return parser.parse_args()
+
+
+def main() -> None:
+    options = parse_options()
+    warnings.simplefilter("ignore", ifthen.Remark)
+    print(report.machine())
+    figures = {}
+    for name in options.suites:
+        figures[name] = SUITES[name].measure(options)
+        if options.csv:
+            pd.concat(figures, names=["suite", None]).droplevel(1).to_csv(options.csv)
+        SUITES[name].show(figures[name], options)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except BenchmarkError as error:
+        sys.exit(str(error))

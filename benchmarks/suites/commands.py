@@ -1,0 +1,54 @@
+"""Wall time of the `ifthen` command, as its user meets it."""
+
+import os
+import shutil
+import subprocess
+import sysconfig
+import tempfile
+import time
+from argparse import Namespace
+from pathlib import Path
+
+import pandas as pd
+
+from benchmarks import BenchmarkError, tables
+from benchmarks.report import print_table
+
+REPEATS = 5
+
+
+def measure(options: Namespace) -> pd.DataFrame:
+    table = tables.find(options.data / "wild" / "titanic.csv").absolute()
+    learn = ["learn", table, "--target", "Survived", "-o", "model.json"]
+    warm = {
+        "ifthen --help": ["--help"],
+        "ifthen learn, warm": learn,
+        "ifthen predict, warm": ["predict", "model.json", table, "-o", "predictions.csv"],
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        times = [("ifthen learn, first ever", run(learn, folder))]
+        for name, arguments in warm.items():
+            run(arguments, folder)  # It may still have something to compile.
+            times += [(name, run(arguments, folder)) for _ in range(REPEATS)]
+    return pd.DataFrame(times, columns=["command", "seconds"])
+
+
+def show(figures: pd.DataFrame, options: Namespace) -> None:
+    seconds = figures.groupby("command", sort=False)["seconds"]
+    summary = seconds.agg(runs="size", median="median", fastest="min", slowest="max")
+    formats = dict.fromkeys(summary, ".2f") | {"runs": ".0f"}
+    print_table("Commands on titanic.csv: wall seconds", summary, formats)
+
+
+def run(arguments: list[str | Path], folder: str) -> float:
+    """Time a command that keeps its files, compiled code included, in `folder`."""
+    program = shutil.which("ifthen", path=sysconfig.get_path("scripts"))
+    if program is None:
+        raise BenchmarkError("The ifthen command is missing. Get it with: pip install -e .")
+    environment = os.environ | {"NUMBA_CACHE_DIR": folder}
+    start = time.perf_counter()
+    done = subprocess.run([program, *arguments], cwd=folder, env=environment, capture_output=True)
+    seconds = time.perf_counter() - start
+    if done.returncode:
+        raise BenchmarkError(f"ifthen {arguments[0]} failed:\n{done.stderr.decode()}")
+    return seconds

@@ -1,0 +1,32 @@
+"""Accuracy, size and speed on the large tables, with a fifth of the rows held out."""
+
+from argparse import Namespace
+
+import pandas as pd
+from scipy.stats import gmean
+
+from benchmarks import tables
+from benchmarks.compare import by_table, compare, side_by_side
+from benchmarks.learners import LEARNERS
+from benchmarks.report import print_table
+
+DEFAULT = ["ripper", "ripper0", "irep", "irep2", "irep-star", "jrip", "jrip0", "c50"]
+YARDSTICKS = ["JRip", "C5.0 rules"]
+
+
+def measure(options: Namespace) -> pd.DataFrame:
+    learners = [LEARNERS[name] for name in options.learners or DEFAULT]
+    return compare(learners, tables.LARGE, tables.holdout, options)
+
+
+def show(figures: pd.DataFrame, options: Namespace) -> None:
+    results = by_table(figures)
+    seconds = side_by_side(results, "seconds")
+    print_table("Large tables: accuracy", side_by_side(results, "accuracy"), ".4f")
+    print_table("Large tables: conditions", side_by_side(results, "conditions"), ",.0f")
+    print_table("Large tables: fit seconds", seconds, ".3f")
+    for peer in YARDSTICKS:
+        if peer in seconds and len(seconds.columns) > 1:
+            speed = seconds.drop(columns=peer).rdiv(seconds[peer], axis=0)
+            speed.loc["Geometric mean"] = gmean(speed)
+            print_table(f"Large tables: speed against {peer}", speed, ".2f")

@@ -1,0 +1,103 @@
+"""The benchmark tables, and how each is split into training and test rows."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.datasets import make_classification
+from sklearn.model_selection import StratifiedKFold
+
+import ifthen
+from benchmarks import BenchmarkError
+
+SMALL = """
+    anneal audiology autos balance-scale breast-cancer breast-w colic credit-a credit-g diabetes
+    glass heart-c hepatitis hypothyroid ionosphere iris kr-vs-kp labor lymph mushroom primary-tumor
+    segment sick sonar soybean splice tic-tac-toe vehicle vote vowel zoo
+""".split()  # noqa: SIM905
+LARGE_FILES = {
+    "adult": ["adult.data", "adult.test"],
+    "bank-full": ["bank-full.csv"],
+    "connect-4": ["connect-4.csv"],
+    "letter": ["letter.arff"],
+    "shuttle": ["shuttle.trn", "shuttle.tst"],
+    "skin-segmentation": ["skin-segmentation.arff"],
+}
+GENERATED_ROWS = {"synthetic-10k": 10_000, "synthetic-100k": 100_000}
+LARGE = [*LARGE_FILES, *GENERATED_ROWS]
+IDENTIFIERS = {"splice": ["Instance_name"], "zoo": ["animal"]}
+
+
+@dataclass(frozen=True)
+class Table:
+    """Inputs, each numeric or categorical, and categorical text labels."""
+
+    X: pd.DataFrame
+    y: pd.Series
+
+    def take(self, rows: np.ndarray | slice) -> "Table":
+        return Table(self.X.iloc[rows], self.y.iloc[rows])
+
+    @property
+    def mostly_nominal(self) -> bool:
+        return 2 * self.X.select_dtypes("category").shape[1] > self.X.shape[1]
+
+
+def choose(offered: Sequence[str], wanted: Sequence[str] | None) -> list[str]:
+    chosen = [name for name in offered if wanted is None or name in wanted]
+    if not chosen:
+        raise BenchmarkError(f"--tables names none of this suite's tables: {', '.join(offered)}.")
+    return chosen
+
+
+def find(path: Path) -> Path:
+    for candidate in (path, path.with_name(f"{path.name}.gz")):
+        if candidate.is_file():
+            return candidate
+    raise BenchmarkError(f"There is no {path}; benchmarks/README.md says what --data must hold.")
+
+
+def load(name: str, data: Path) -> Table:
+    if name in GENERATED_ROWS:
+        return from_arrays(*generate(GENERATED_ROWS[name]))
+    if name in LARGE_FILES:
+        paths = [data / "large" / file for file in LARGE_FILES[name]]
+    else:
+        paths = [data / "uci" / f"{name}.arff"]
+    frame = pd.concat([ifthen.read(find(path)) for path in paths], ignore_index=True)
+    X = frame.iloc[:, :-1].drop(columns=IDENTIFIERS.get(name, []))
+    nominal = {name: as_categories(X[name]) for name in X.select_dtypes(exclude="number")}
+    return Table(X.assign(**nominal), as_categories(frame.iloc[:, -1]))
+
+
+def generate(rows: int) -> tuple[np.ndarray, np.ndarray]:
+    X, y = make_classification(rows, 20, n_informative=8, flip_y=0.05, random_state=0)
+    return np.asfortranarray(X), y  # Column by column, like a frame read from a file.
+
+
+def from_arrays(X: np.ndarray, y: np.ndarray) -> Table:
+    names = [f"x{index}" for index in range(X.shape[1])]
+    return Table(pd.DataFrame(X, columns=names, copy=False), as_categories(pd.Series(y)))
+
+
+def as_categories(column: pd.Series) -> pd.Series:
+    """The values that occur, as sorted text: ties fall alike whatever the file declares."""
+    text = column.astype("category").cat.remove_unused_categories().cat.rename_categories(str)
+    return text.cat.reorder_categories(sorted(text.cat.categories))
+
+
+def ten_folds(table: Table, seed: int) -> Iterator[tuple[Table, Table]]:
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The least populated class")
+        folds = list(StratifiedKFold(10, shuffle=True, random_state=seed).split(table.X, table.y))
+    for train, test in folds:
+        yield table.take(train), table.take(test)
+
+
+def holdout(table: Table, seed: int) -> Iterator[tuple[Table, Table]]:
+    order = np.random.default_rng(seed).permutation(len(table.y))
+    cut = int(0.8 * len(order))
+    yield table.take(np.sort(order[:cut])), table.take(order[cut:])
