@@ -1,0 +1,73 @@
+"""Choose the reader for a file."""
+
+import os
+import re
+from pathlib import Path
+
+import pyarrow as pa
+
+from ifthen.data.files import c45
+from ifthen.data.files.arff import read_arff
+from ifthen.data.files.columns import named_table
+from ifthen.data.files.delimited import read_delimited
+from ifthen.data.files.layout import Cells, Layout
+from ifthen.data.files.records import read_json
+from ifthen.data.files.source import plain_path, read_bytes, read_lines
+from ifthen.messages import IfthenError, option
+
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_WORKBOOK_SUFFIXES = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
+_ARFF_START = re.compile(rb"(?:\s|%.*+)*+@relation\s", re.IGNORECASE)
+
+
+def read_cells(path: str | os.PathLike[str], layout: Layout) -> Cells:
+    """The table in a file, with a remark on everything that was left out."""
+    file = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's raises for a name like ~draft.csv)
+    data = read_bytes(file)
+    suffix = plain_path(file).suffix.lower()
+    if data.startswith(_WORKBOOK_STARTS) or suffix in _WORKBOOK_SUFFIXES:
+        from ifthen.data.files.workbook import read_workbook
+
+        return read_workbook(data, file.name, layout)
+    if layout.sheet is not None:
+        raise IfthenError(f"{file.name} has no sheets; leave out {option('sheet', layout.sheet)}.")
+    if suffix in {".parquet", ".pq"} or (data.startswith(b"PAR1") and data.endswith(b"PAR1")):
+        return Cells(_read_parquet(data, file.name), True)
+    if suffix == ".names":
+        return Cells(_read_from_names(file, layout), True)
+    is_arff = suffix == ".arff" or _ARFF_START.match(data)
+    lines = read_lines(data, file.name, layout.encoding)
+    del data
+    if is_arff:
+        return Cells(read_arff(lines, file.name), True)
+    if suffix in {".jsonl", ".ndjson", ".json"} or lines[0].as_py().startswith('{"'):
+        return Cells(read_json(lines, file.name), True)
+    names = c45.beside(file, ".names") if suffix in {".data", ".test"} else None
+    # Whoever says how the text is laid out wants it read as delimited text.
+    told = (layout.header, layout.separator, layout.skip) != (None, None, None)
+    if names and not told and (attributes := c45.read_names(names, layout.encoding)):
+        return Cells(c45.read_c45(lines, file.name, attributes), True)
+    return read_delimited(lines, file.name, layout)
+
+
+def _read_from_names(names: Path, layout: Layout) -> pa.Table:
+    attributes = c45.read_names(names, layout.encoding)
+    if attributes is None:
+        raise IfthenError(
+            f"{names.name} does not declare columns as C4.5 does; give the data file instead."
+        )
+    file = c45.beside(names, ".data")
+    if file is None:
+        raise IfthenError(f"{names.name} has no .data file beside it; put the two in one folder.")
+    lines = read_lines(read_bytes(file), file.name, layout.encoding)
+    return c45.read_c45(lines, file.name, attributes)
+
+
+def _read_parquet(data: bytes, name: str) -> pa.Table:
+    import pyarrow.parquet as pq
+
+    try:
+        table = pq.ParquetFile(pa.BufferReader(data)).read()
+    except (pa.ArrowException, OSError):
+        raise IfthenError(f"{name} is not a whole Parquet file; get a fresh copy.") from None
+    return named_table(table.columns, table.column_names)
