@@ -1,0 +1,1 @@
+"""Models written down and read back: one module for each format."""

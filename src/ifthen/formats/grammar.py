@@ -1,0 +1,96 @@
+"""The syntax of the text form. Line breaks and indents carry no meaning."""
+
+import functools
+import json
+from datetime import datetime
+
+from lark import Lark, Token, Tree, UnexpectedInput
+
+from ifthen.formats.phrases import WORD
+from ifthen.messages import IfthenError
+from ifthen.rules.model import Label
+from ifthen.rules.schema import BOOLEANS
+
+_KEYWORDS = "predict link column combine base if and then else weight or of decimal missing"
+
+# Keywords are only looked for where one can stand, so a column may be called `weight`.
+_GRAMMAR = rf"""
+    start: [header] settings [unnamed] block*
+    header: _PREDICT TASK [name] [":" outputs]
+    outputs: value ("," value)*
+    settings: (link | cutoff | column)*
+    link: _LINK LINKING
+    cutoff: _CUTOFF value ":" NUMBER
+    column: _COLUMN name ":" KIND ("," spelling)*
+    spelling: _DECIMAL STRING -> decimal
+            | _MISSING value -> missing
+            | DATE_ORDER -> date_order
+            | _EXACT_CASE -> exact_case
+
+    block: _COMBINE COMBINATION [base] rule* [default]
+    unnamed: base rule* | rule+ [default] | default
+    base: _BASE outcome [_WEIGHT NUMBER]
+    default: _ELSE outcome [_WEIGHT NUMBER]
+    rule: _IF conditions _THEN outcome [_WEIGHT NUMBER]
+    outcome: value ["(" PERCENT ")"] -> shares
+           | value "(" PERCENT ";" value PERCENT ("," value PERCENT)* ")" -> shares
+           | value ":" NUMBER ("," value ":" NUMBER)* -> points
+           | "(" ")" -> points
+
+    conditions: condition (_AND condition)*
+    ?condition: test | _AT_LEAST NUMBER _OF "(" test ("," test)* ")" -> at_least
+    ?test: plain | "(" plain _OR _MISSING ")" -> or_missing
+    plain: name SIGN value -> comparison
+         | (NUMBER | DATE) SIGN name SIGN (NUMBER | DATE) -> between
+         | name MEMBERSHIP "{{" value ("," value)* "}}" -> membership
+         | name PRESENCE -> presence
+    ?name: WORD | STRING
+    ?value: WORD | STRING | NUMBER | DATE
+
+    TASK: /(class|labels|number)\b/i
+    LINKING: /(none|softmax|logistic)\b/i
+    KIND: /(number|category|boolean|date)\b/i
+    COMBINATION: /(first|vote|add)\b/i
+    DATE_ORDER: /(day|month)\s+first\b/i
+    MEMBERSHIP: /(not\s+)?in\b/i
+    PRESENCE: /is\s+(missing|known)\b/i
+    _CUTOFF: /cut-off\b/i
+    _EXACT_CASE: /exact\s+case\b/i
+    _AT_LEAST.2: /at\s+least\b/i
+    SIGN: /<=|>=|!=|==|[<>=≤≥≠]/
+    DATE.3: /\d{{4}}-\d\d-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?)?/
+    PERCENT.2: /\d+(\.\d+)?%/
+    NUMBER: /[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?/
+    STRING: /"([^"\\\n]|\\.)*"/
+    WORD.-1: /{WORD}/
+    %ignore /\s+|#[^\n]*/
+""" + "".join(f"\n_{word.upper()}: /{word}(?![\\w.-])/i" for word in _KEYWORDS.split())
+
+
+@functools.cache
+def _parser() -> Lark:
+    return Lark(_GRAMMAR, parser="lalr", propagate_positions=True)
+
+
+def syntax_tree(text: str) -> Tree[Token]:
+    try:
+        return _parser().parse(text.removeprefix("\ufeff"))
+    except UnexpectedInput as error:
+        if getattr(getattr(error, "token", None), "type", "") == "$END":
+            raise IfthenError(f"Line {error.line}: the rules end too early.") from error
+        found = text[error.pos_in_stream :].partition("\n")[0][:30]
+        raise IfthenError(f"Line {error.line}: cannot make sense of {found!r}.") from error
+
+
+def name_of(token: Token) -> str:
+    return str(json.loads(token) if token.type == "STRING" else token)
+
+
+def value_of(token: Token) -> Label | datetime:
+    if token.type == "DATE":
+        return datetime.fromisoformat(token)
+    if token.type == "NUMBER":
+        return int(token) if token.lstrip("+-").isdigit() else float(token)
+    if token.type == "WORD" and token.lower() in BOOLEANS:
+        return token.lower() == "true"
+    return name_of(token)

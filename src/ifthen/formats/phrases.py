@@ -1,0 +1,124 @@
+"""Names, values, conditions and outcomes as the text form spells them."""
+
+import json
+import math
+import re
+from datetime import datetime, timedelta
+
+from ifthen.rules.conditions import AtLeast, Category, Condition, Interval, Missing
+from ifthen.rules.decimals import exact, share_remainder
+from ifthen.rules.model import Block, Label, Model, Rule
+from ifthen.rules.schema import BOOLEANS
+from ifthen.rules.scoring import favoured, spoken
+
+EPOCH = datetime(1970, 1, 1)
+WORD = r"[^\W\d][\w.\-]*"
+_WORD = re.compile(WORD)
+_RESERVED = {"and", "at", "else", "if", "in", "is", "missing", "not", "or", "then", *BOOLEANS}
+
+
+def word(text: str) -> str:
+    """Bare where that is unmistakable, otherwise quoted."""
+    return text if _WORD.fullmatch(text) and text.lower() not in _RESERVED else quoted(text)
+
+
+def quoted(text: str) -> str:
+    # Whatever cannot be seen is escaped, so that it cannot hide a rule or steer a terminal.
+    written = json.dumps(text, ensure_ascii=False)
+    return "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in written)
+
+
+def number(value: float) -> str:
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def label(value: Label) -> str:
+    if isinstance(value, bool):
+        return BOOLEANS[value]
+    return word(value) if isinstance(value, str) else repr(value)
+
+
+def percent(share: float) -> str:
+    return f"{exact(share).scaleb(2).normalize():f}%"
+
+
+def date(seconds: float) -> str:
+    return (EPOCH + timedelta(seconds=seconds)).isoformat().removesuffix("T00:00:00")
+
+
+class Phrases:
+    """Spells the parts of one model."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._kinds = {column.name: column.kind for column in model.schema.columns}
+
+    def conditions(self, rule: Rule) -> list[str]:
+        return [self.condition(condition) for condition in rule.conditions]
+
+    def condition(self, condition: Condition) -> str:
+        if isinstance(condition, AtLeast):
+            tests = ", ".join(map(self.condition, condition.tests))
+            return f"at least {condition.least} of ({tests})"
+        if isinstance(condition, Missing):
+            return f"{word(condition.column)} is {'known' if condition.negated else 'missing'}"
+        if isinstance(condition, Category):
+            text = self._category(condition)
+        else:
+            text = self._interval(condition)
+        return f"({text} or missing)" if condition.or_missing else text
+
+    def _category(self, test: Category) -> str:
+        is_boolean = self._kinds[test.column] == "boolean"
+        values = [v if is_boolean and v in BOOLEANS else word(v) for v in test.values]
+        if len(values) == 1:
+            return f"{word(test.column)} {'!=' if test.negated else '='} {values[0]}"
+        return f"{word(test.column)} {'not in' if test.negated else 'in'} {{{', '.join(values)}}}"
+
+    def _interval(self, test: Interval) -> str:
+        name, spell = word(test.column), date if self._kinds[test.column] == "date" else number
+        low, high = (None if end is None else spell(end) for end in (test.low, test.high))
+        if test.is_point:
+            return f"{name} = {low}"
+        if high is None:
+            return f"{name} {'>=' if test.low_closed else '>'} {low}"
+        below = f"{name} {'<=' if test.high_closed else '<'} {high}"
+        return below if low is None else f"{low} {'<=' if test.low_closed else '<'} {below}"
+
+    def outcome(self, block: Block, rule: Rule) -> str:
+        values = [value or 0.0 for value in rule.outcome]
+        if self._model.task == "number":
+            return self._points(block, values[0]) if spoken(rule.outcome) else "()"
+        if self._holds_shares(block, rule):
+            return self._shares(favoured(self._model, block, rule), values)
+        listed = (f"{self._name(i)}: {self._points(block, values[i])}" for i in spoken(rule.outcome))
+        return ", ".join(listed) or "()"
+
+    def conclusion(self, block: Block, rule: Rule) -> str:
+        """The outcome in brief: the class alone where the rule gives probabilities."""
+        if self._holds_shares(block, rule):
+            return self._name(favoured(self._model, block, rule))
+        return self.outcome(block, rule)
+
+    def _name(self, output: int) -> str:
+        return label(self._model.outputs[output])
+
+    def _points(self, block: Block, value: float) -> str:
+        return ("+" if block.combine == "add" and value > 0 else "") + number(value)
+
+    def _holds_shares(self, block: Block, rule: Rule) -> bool:
+        if self._model.task != "class" or self._model.link != "none" or block.combine == "add":
+            return False
+        shares = [value for value in rule.outcome if value is not None and 0 <= value <= 1]
+        return len(shares) == len(rule.outcome) and math.isclose(sum(shares), 1, abs_tol=1e-12)
+
+    def _shares(self, chosen: int, shares: list[float]) -> str:
+        """The chosen class first; the least likely are left out when they can be inferred."""
+        others = sorted((i for i in range(len(shares)) if i != chosen), key=lambda i: -shares[i])
+        listed = [i for i in others if shares[i] > shares[others[-1]]]
+        if share_remainder({i: shares[i] for i in (chosen, *listed)}, len(shares)) != tuple(shares):
+            listed = others
+        if shares[chosen] == 1 and not listed:
+            return self._name(chosen)
+        rest = ", ".join(f"{self._name(i)} {percent(shares[i])}" for i in listed)
+        return f"{self._name(chosen)} ({percent(shares[chosen])}{'; ' if rest else ''}{rest})"

@@ -1,0 +1,90 @@
+"""Writing the text form, which holds all that prediction needs."""
+
+import re
+from collections.abc import Iterator
+
+from ifthen.formats.phrases import Phrases, label, number, quoted, word
+from ifthen.rules.conditions import Missing
+from ifthen.rules.model import Block, Model, Rule
+from ifthen.rules.schema import Column
+
+WIDTH = 80
+MEANINGS = {
+    "first": "the first rule that fits decides; else applies when none does",
+    "vote": "the rules that fit are averaged; else applies when none speaks",
+    "add": "every rule that fits adds its points to the base",
+}
+DATE_ORDERS = {"dmy": "day first", "mdy": "month first"}
+# A list item, with any quoted text in it kept whole.
+_ITEM = re.compile(r'(?:"(?:[^"\\]|\\.)*"|[^,;"])+[,;]?')
+
+
+def to_text(model: Model) -> str:
+    phrases = Phrases(model)
+    lines = list(_header(model))
+    for block in model.blocks:
+        lines += _block(phrases, block)
+    return "\n".join(lines)
+
+
+def rule_text(phrases: Phrases, block: Block, rule: Rule) -> str:
+    outcome = phrases.outcome(block, rule)
+    if rule.weight != 1:
+        outcome += f" weight {number(rule.weight)}"
+    if not rule.conditions:
+        return wrap([f"{'base' if block.combine == 'add' else 'else'} {outcome}"])
+    return wrap([*clauses(phrases, rule), f"then {outcome}"])
+
+
+def clauses(phrases: Phrases, rule: Rule) -> list[str]:
+    return [f"{'and' if i else 'if'} {text}" for i, text in enumerate(phrases.conditions(rule))]
+
+
+def wrap(parts: list[str], width: int = WIDTH) -> str:
+    """Fill lines, breaking between parts, and inside a long part between its items."""
+    pieces = [
+        piece.strip()
+        for part in parts
+        for piece in (_ITEM.findall(part) if len(part) > width - 3 else [part])
+    ]
+    lines = pieces[:1]
+    for piece in pieces[1:]:
+        if len(lines[-1]) + 1 + len(piece) <= width:
+            lines[-1] += f" {piece}"
+        else:
+            lines.append(f"   {piece}")
+    return "\n".join(lines)
+
+
+def _header(model: Model) -> Iterator[str]:
+    target = "" if model.target is None else f" {word(model.target)}"
+    outputs = "" if model.task == "number" else f": {', '.join(map(label, model.outputs))}"
+    yield wrap([f"predict {model.task}{target}{outputs}"])
+    if model.link != "none":
+        yield f"link {model.link}"
+    for output, cutoff in zip(model.outputs, model.cutoffs, strict=False):
+        if cutoff is not None:
+            yield f"cut-off {label(output)}: {number(cutoff)}"
+    evident = {test.column for test in model.tests() if not isinstance(test, Missing)}
+    for column in model.tested_columns():
+        spelling = list(_spelling(column))
+        if spelling or column.name not in evident:
+            yield wrap([", ".join([f"column {word(column.name)}: {column.kind}", *spelling])])
+
+
+def _spelling(column: Column) -> Iterator[str]:
+    if column.decimal:
+        yield f"decimal {quoted(column.decimal)}"
+    if column.date_order:
+        yield DATE_ORDERS[column.date_order]
+    if column.exact_case:
+        yield "exact case"
+    for code in column.missing:
+        yield f"missing {quoted(code)}"
+
+
+def _block(phrases: Phrases, block: Block) -> Iterator[str]:
+    yield f"combine {block.combine}  # {MEANINGS[block.combine]}"
+    in_order = (block.default, *block.rules) if block.combine == "add" else block.with_default
+    for rule in in_order:
+        yield rule_text(phrases, block, rule)

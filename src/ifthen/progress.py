@@ -1,0 +1,25 @@
+"""Long work says what it is doing to whoever listens."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+Listener = Callable[[str], None]
+
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+
+def report(activity: str) -> None:
+    listener = _listener.get()
+    if listener is not None:
+        listener(activity)
+
+
+@contextmanager
+def listening(listener: Listener | None) -> Iterator[None]:
+    """Send this thread's reports to `listener`, or to nobody."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)

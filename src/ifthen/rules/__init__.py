@@ -1,0 +1,1 @@
+"""Plain data and its meaning: schemas, conditions, models, matching and statistics."""

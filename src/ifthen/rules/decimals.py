@@ -1,0 +1,40 @@
+"""Numbers as the decimals that are printed, since what is printed is the model."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+
+_MOST_PLACES = 18
+
+
+def exact(number: float) -> Decimal:
+    return Decimal(repr(float(number)))
+
+
+def places(numbers: Iterable[float]) -> int:
+    """How many decimal places it takes to write all of the numbers."""
+    exponents = (int(exact(number).normalize().as_tuple().exponent) for number in set(numbers))
+    return min(max(0, -min(exponents, default=0)), _MOST_PLACES)
+
+
+def shifted(number: float, by: int) -> float:
+    """`number` times 10 ** `by`, without the error of multiplying floats."""
+    return float(exact(number).scaleb(by))
+
+
+def share_remainder(listed: Mapping[int, float], n_classes: int) -> tuple[float, ...]:
+    """Probabilities in which the classes that are not listed share what is left equally."""
+    left = 1 - sum(map(exact, listed.values()))
+    each = float(left / max(n_classes - len(listed), 1))
+    return tuple(listed.get(position, each) for position in range(n_classes))
+
+
+def smoothed_shares(counts: Sequence[float]) -> tuple[float, ...]:
+    """Class probabilities with two imaginary rows spread evenly, rounded for reading."""
+    n_classes, total, least = len(counts), sum(counts) + 2, min(counts)
+    listed = {i: (count + 2 / n_classes) / total for i, count in enumerate(counts) if count > least}
+    commonest = counts.index(max(counts))
+    for digits in range(3, _MOST_PLACES):
+        shares = share_remainder({i: round(p, digits) for i, p in listed.items()}, n_classes)
+        if min(shares) > 0 and shares.index(max(shares)) == commonest:
+            break
+    return shares

@@ -1,0 +1,151 @@
+"""Rules, the blocks that combine them, and the model that holds the blocks."""
+
+import math
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from ifthen.messages import IfthenError
+from ifthen.rules.conditions import Category, Condition, Interval, Test, tests_in
+from ifthen.rules.plain import Plain
+from ifthen.rules.schema import Column, Schema
+
+Label = bool | int | float | str
+Task = Literal["class", "labels", "number"]
+Combine = Literal["first", "vote", "add"]
+Link = Literal["none", "softmax", "logistic"]
+# A number for each output, or None where a rule is silent on it.
+Outcome = tuple[float | None, ...]
+
+_LINKS = {"class": ("none", "softmax"), "labels": ("none", "logistic"), "number": ("none",)}
+# Dates are printed with Python's calendar, which spans the years 1 to 9999.
+_EARLIEST, _LATEST = -62135596800, 253402300799
+
+
+class Statistics(Plain, frozen=True):
+    """Weights of rows. Under `first`, only `matched` counts the rows that earlier rules took."""
+
+    covered: float
+    matched: float
+    # Over the covered rows: the weight of each class or label, or the weighted sum of a number.
+    sums: tuple[float, ...]
+
+
+class Rule(Plain, frozen=True):
+    conditions: tuple[Condition, ...]
+    outcome: Outcome
+    # The rule's say in a vote.
+    weight: float = 1.0
+    statistics: Statistics | None = None
+
+    @property
+    def size(self) -> int:
+        return sum(condition.size for condition in self.conditions)
+
+
+class Block(Plain, frozen=True):
+    combine: Combine
+    rules: tuple[Rule, ...]
+    default: Rule
+
+    @property
+    def with_default(self) -> tuple[Rule, ...]:
+        return (*self.rules, self.default)
+
+
+class Record(Plain, frozen=True):
+    """How a model was made."""
+
+    learner: str | None = None
+    settings: dict[str, Any] = {}  # noqa: RUF012 (msgspec copies empty defaults)
+    seed: int | None = None
+    version: str | None = None
+    data_hash: str | None = None
+    # Columns left out, each with the reason.
+    set_aside: dict[str, str] = {}  # noqa: RUF012
+    held_out: dict[str, Any] = {}  # noqa: RUF012
+
+
+class Model(Plain, frozen=True):
+    schema: Schema
+    task: Task
+    target: str | None
+    # The classes or labels; for a number, its name.
+    outputs: tuple[Label, ...]
+    blocks: tuple[Block, ...]
+    link: Link = "none"
+    # For each output, the value before the link from which it is chosen.
+    cutoffs: Outcome = ()
+    training: Statistics | None = None
+    record: Record = Record()
+
+    def __post_init__(self) -> None:
+        _check_outputs(self)
+        columns = self.schema.by_name()
+        for block in self.blocks:
+            _check_block(block, self)
+        for test in self.tests():
+            _check_test(test, columns.get(test.column))
+
+    @property
+    def rules(self) -> list[Rule]:
+        return [rule for block in self.blocks for rule in block.rules]
+
+    @property
+    def is_list(self) -> bool:
+        return len(self.blocks) == 1 and self.blocks[0].combine == "first"
+
+    def tests(self) -> Iterator[Test]:
+        for rule in self.rules:
+            yield from tests_in(rule.conditions)
+
+    def tested_columns(self) -> list[Column]:
+        tested = {test.column for test in self.tests()}
+        return [column for column in self.schema.columns if column.name in tested]
+
+
+def _check_outputs(model: Model) -> None:
+    n_outputs = len(model.outputs)
+    _require(bool(model.blocks), "A model needs a block of rules.")
+    _require(0 < n_outputs == len(set(model.outputs)), "Classes and labels must be distinct.")
+    _require(model.task != "number" or n_outputs == 1, "A number is a single output.")
+    _require(model.link in _LINKS[model.task], f"The {model.link} link does not fit this task.")
+    _require(len(model.cutoffs) in (0, n_outputs), "The cut-offs do not match the outputs.")
+    _require(_is_finite(model.cutoffs), "Cut-offs must be finite.")
+    if model.cutoffs and model.task != "labels":
+        _require(None in model.cutoffs, "One class must be left without a cut-off.")
+    _check_statistics(model.training, n_outputs)
+
+
+def _check_block(block: Block, model: Model) -> None:
+    _require(not block.default.conditions, "A default has no conditions.")
+    _require(all(rule.conditions for rule in block.rules), "A rule needs a condition.")
+    for rule in block.with_default:
+        _require(len(rule.outcome) == len(model.outputs), "An outcome does not match the outputs.")
+        _require(_is_finite(rule.outcome), "Outcomes must be finite.")
+        _require(0 < rule.weight < math.inf, "A rule's weight must be above 0.")
+        _require(block.combine == "vote" or rule.weight == 1, "Only votes have weights.")
+        _check_statistics(rule.statistics, len(model.outputs))
+
+
+def _check_statistics(statistics: Statistics | None, n_outputs: int) -> None:
+    fits = statistics is None or len(statistics.sums) == n_outputs
+    _require(fits, "Statistics do not match the outputs.")
+
+
+def _check_test(test: Test, column: Column | None) -> None:
+    if column is None:
+        raise IfthenError(f"A rule tests {test.column!r}, which is not in the schema.")
+    if isinstance(test, Category if column.is_ordered else Interval):
+        raise IfthenError(f"A test on {test.column!r} does not fit a {column.kind} column.")
+    if isinstance(test, Interval) and column.kind == "date":
+        inside = all(_EARLIEST <= (end or 0) <= _LATEST for end in (test.low, test.high))
+        _require(inside, "Dates must lie in the years 1 to 9999.")
+
+
+def _is_finite(numbers: Outcome) -> bool:
+    return all(number is None or math.isfinite(number) for number in numbers)
+
+
+def _require(holds: bool, problem: str) -> None:
+    if not holds:
+        raise IfthenError(problem)

@@ -1,0 +1,131 @@
+"""From the rules that fit to outputs, probabilities and decisions."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ifthen.messages import IfthenError
+from ifthen.rules.decimals import places, shifted
+from ifthen.rules.matching import Chunk, chunks
+from ifthen.rules.model import Block, Label, Model, Outcome, Rule
+from ifthen.rules.table import Floats, Indices, Table
+
+
+class Scores(NamedTuple):
+    """Outputs before the link, times 10 ** `shift`: whole numbers, whose sums are exact."""
+
+    outputs: Floats
+    shift: int = 0
+    # A list has few distinct outputs, so it gives them once, with each row's position among them.
+    positions: Indices | None = None
+
+    def per_row(self, results: NDArray[Any]) -> NDArray[Any]:
+        return results if self.positions is None else results.take(self.positions, axis=0)
+
+    def unshifted(self) -> Floats:
+        return self.outputs / 10.0**self.shift
+
+
+def score(model: Model, table: Table) -> Scores:
+    if model.is_list:
+        block = model.blocks[0]
+        positions = np.empty(table.n_rows, np.intp)
+        for chunk in chunks(table):
+            positions[chunk.rows] = chunk.first_fit(block.rules)
+        return Scores(outcome_matrix(block.with_default), positions=positions)
+    every = [rule for block in model.blocks for rule in block.with_default]
+    shift = places(number for rule in every for number in rule.outcome if number)
+    outputs = np.zeros((table.n_rows, len(model.outputs)))
+    for block in model.blocks:
+        combination = _Combination(block, shift)
+        for chunk in chunks(table):
+            outputs[chunk.rows] += combination.outputs(chunk)
+    return Scores(outputs, shift)
+
+
+def outcome_matrix(rules: tuple[Rule, ...], shift: int = 0) -> Floats:
+    """A row for each rule, with 0 where it is silent."""
+    return np.array([[shifted(number or 0, shift) for number in rule.outcome] for rule in rules])
+
+
+class _Combination:
+    def __init__(self, block: Block, shift: int) -> None:
+        self._block = block
+        self._outcomes = outcome_matrix(block.with_default, shift)
+        weight_shift = places(rule.weight for rule in block.rules)
+        self._weights = [shifted(rule.weight, weight_shift) for rule in block.rules]
+
+    def outputs(self, chunk: Chunk) -> Floats:
+        if self._block.combine == "first":
+            return self._outcomes[chunk.first_fit(self._block.rules)]
+        default: Floats = self._outcomes[-1]
+        sums, says = np.zeros((2, len(default), chunk.n_rows))
+        for rule, outcome, weight in zip(
+            self._block.rules, self._outcomes[:-1], self._weights, strict=True
+        ):
+            rows = np.flatnonzero(chunk.fits(rule))
+            for output in spoken(rule.outcome):
+                sums[output][rows] += weight * outcome[output]
+                says[output][rows] += weight
+        if self._block.combine == "add":
+            return np.add(default, sums.T)
+        return np.where(says.T > 0, sums.T / np.where(says > 0, says, 1).T, default)
+
+
+def spoken(outcome: Outcome) -> list[int]:
+    return [output for output, number in enumerate(outcome) if number is not None]
+
+
+def decide(model: Model, scores: Scores) -> NDArray[Any]:
+    """For each distinct output: a class's position, a flag for each label, or a number."""
+    if model.task == "number":
+        return scores.unshifted()[:, 0]
+    given = model.cutoffs or (None,) * len(model.outputs)
+    cutoffs = np.array([np.nan if cut is None else shifted(cut, scores.shift) for cut in given])
+    if model.task == "labels":
+        even = 0.0 if model.link == "logistic" else shifted(0.5, scores.shift)
+        return scores.outputs >= np.where(np.isnan(cutoffs), even, cutoffs)
+    if not model.cutoffs:
+        return np.asarray(scores.outputs.argmax(axis=1))
+    reached = scores.outputs >= cutoffs
+    others = np.where(np.isnan(cutoffs), scores.outputs, -np.inf)
+    return np.where(reached.any(axis=1), reached.argmax(axis=1), others.argmax(axis=1))
+
+
+def predictions(model: Model, scores: Scores) -> NDArray[Any]:
+    decided = decide(model, scores)
+    if model.task == "class":
+        decided = label_array(model.outputs)[decided]
+    elif model.task == "labels":
+        decided = decided.astype(np.int64)
+    return scores.per_row(decided)
+
+
+def probabilities(model: Model, scores: Scores) -> Floats:
+    if model.task == "number":
+        raise IfthenError("These rules predict a number, so they give no probabilities.")
+    outputs = scores.unshifted()
+    if model.link == "logistic":
+        return scores.per_row(np.exp(-np.logaddexp(0, -outputs)))
+    if model.task == "labels":
+        return scores.per_row(outputs.clip(0, 1))
+    if model.link == "softmax":
+        outputs = np.exp(outputs - outputs.max(axis=1, keepdims=True))
+    outputs = outputs.clip(min=0)
+    outputs[~outputs.any(axis=1)] = 1
+    return scores.per_row(outputs / outputs.sum(axis=1, keepdims=True))
+
+
+def favoured(model: Model, block: Block, rule: Rule) -> int:
+    """The output that a rule speaks for: in a list of classes, the one that it decides."""
+    if model.task == "class" and model.is_list:
+        return int(decide(model, Scores(np.array([[n or 0.0 for n in rule.outcome]])))[0])
+    # Points against one class are points for the others, whereas a silent vote is no vote.
+    silence = 0.0 if block.combine == "add" and model.task == "class" else -np.inf
+    return int(np.argmax([silence if number is None else number for number in rule.outcome]))
+
+
+def label_array(labels: tuple[Label, ...]) -> NDArray[Any]:
+    one_type = len({type(label) for label in labels}) == 1 and not isinstance(labels[0], str)
+    return np.array(labels, dtype=None if one_type else object)
