@@ -8,13 +8,15 @@ import pyarrow.compute as pc
 
 from ifthen.data.files.columns import named_table
 from ifthen.data.files.declared import Attribute, dense_columns, split_lines, typed, unescape
-from ifthen.data.files.rows import Indices, Rows, matches
+from ifthen.data.files.rows import Indices, Rows, matches, unclosed_quote
 from ifthen.data.files.source import check_cells
 from ifthen.messages import IfthenError, listing
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 # A quote opens a value only at its start, after the column's number in a sparse row.
-_FIELD = re.compile(rf",(\s*(?:\d+\s+)?(?:{_QUOTED})\s*(?=[,%}}]|$)|[^,%]*)|%.*")
+_VALUE = rf"""\s*(?:\d+\s+)?(?:{_QUOTED})\s*|\s*[^\s'",%][^,%]*|\s*"""
+_FIELD = re.compile(rf",({_VALUE})(?:%.*|(?=,)|$)")
+_SOUND_LINE = rf"^(?:{_VALUE})(?:,(?:{_VALUE}))*(?:%.*)?$"
 _PLAIN_FIELD = r"""\s*(?:\d+\s+)?(?:'[^',\\]*'\s*|"[^",\\]*"\s*|[^'",%]*)"""
 _PLAIN_LINE = rf"^{_PLAIN_FIELD}(?:,{_PLAIN_FIELD})*$"
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
@@ -38,13 +40,20 @@ def read_arff(lines: pa.Array, name: str) -> pa.Table:
     if matches(lines, r"^\{").any():
         columns = _sparse_columns(_sparse_rows(lines, numbers, name), attributes)
     else:
-        rows = Rows(split_lines(lines, _PLAIN_LINE, _split), numbers, name)
-        columns = dense_columns(rows, attributes, _unquote)
+        if len(attributes) > 1 and not matches(lines[:100], ",").any():
+            lines = pc.replace_substring_regex(lines, rf"({_QUOTED}|\S+)\s+", r"\1,")
+        columns = dense_columns(_rows(lines, numbers, name), attributes, _unquote)
     return named_table(columns, [attribute.name for attribute in attributes])
 
 
+def _rows(lines: pa.Array, numbers: Indices, name: str) -> Rows:
+    if len(wrong := numbers[~matches(lines, _SOUND_LINE)]):
+        raise unclosed_quote(wrong[0], name)
+    return Rows(split_lines(lines, _PLAIN_LINE, _split), numbers, name)
+
+
 def _split(text: str) -> list[str]:
-    return [match[1] for match in _FIELD.finditer("," + text) if match[1] is not None]
+    return _FIELD.findall("," + text)
 
 
 def _unquote(text: str) -> str:
@@ -77,12 +86,11 @@ def _date_format(java: str) -> str | None:
 
 
 def _sparse_rows(lines: pa.Array, numbers: Indices, name: str) -> Rows:
-    braced = r"^\{(.*?)\}\s*(%[^'\"]*)?$"
-    wrong = np.flatnonzero(~matches(lines, braced) | matches(lines, r"\}\s*,\s*\{[\d.]+\}$"))
-    if len(wrong):
-        raise _not_sparse(f"line {numbers[wrong[0]]:,} of {name}")
-    inner = pc.replace_substring_regex(lines, r"^\{|\}\s*(%[^'\"]*)?$", "")
-    return Rows(split_lines(inner, _PLAIN_LINE, _split), numbers, name)
+    end = r"\}\s*(%[^}]*)?$"
+    weighted = matches(lines, r"\}\s*,\s*\{[\d.]+\}$")
+    if len(wrong := numbers[~matches(lines, rf"^\{{.*{end}") | weighted]):
+        raise _not_sparse(f"line {wrong[0]:,} of {name}")
+    return _rows(pc.replace_substring_regex(lines, rf"^\{{|{end}", ""), numbers, name)
 
 
 def _not_sparse(place: str) -> IfthenError:

@@ -11,9 +11,9 @@ from ifthen.data.files.columns import named_table
 from ifthen.data.files.declared import Attribute, dense_columns, split_lines, unescape
 from ifthen.data.files.rows import Rows, matches
 from ifthen.data.files.source import plain_path, read_bytes, read_lines
-from ifthen.messages import IfthenError
+from ifthen.messages import listing, remark
 
-_FIELD = re.compile(r",((?:\\.|[^,|])*)|\|.*")
+_FIELD = re.compile(r",((?:\\.|[^,|])*)(?:\|.*)?")
 _DECLARATION = re.compile(r"((?:\\.|[^:,\\])+):(.+)", re.DOTALL)
 # An entry ends at a period before a space, or where the next line declares another column.
 _ENTRY_END = re.compile(r"(?<!\\)\.(?:\s|$)|\n(?=[^\n:,]+:)")
@@ -28,10 +28,7 @@ def beside(path: Path, suffix: str) -> Path | None:
 
 def read_names(path: Path, encoding: str) -> list[Attribute] | None:
     """The declared columns, or None for the many .names files that are only a description."""
-    try:
-        lines = read_lines(read_bytes(path), path.name, encoding).to_pylist()
-    except IfthenError:
-        return None
+    lines = read_lines(read_bytes(path), path.name, encoding).to_pylist()
     text = "\n".join(re.sub(r"(?<!\\)\|.*", "", line) for line in lines)
     entries = [entry.strip() for entry in _ENTRY_END.split(text) if entry.strip()]
     declarations = [_DECLARATION.fullmatch(entry) for entry in entries[1:]]
@@ -49,13 +46,15 @@ def _attribute(name: str, kind: str) -> Attribute | None:
     name, values = unescape(name.strip()), _split(" ".join(kind.split()))
     if values == ["continuous"]:
         return Attribute(name, "number")
+    if values in (["ignore"], ["label"]):
+        return Attribute(name, "category", ignored=True)
     if len(values) > 1:
         return Attribute(name, "category", tuple(unescape(value.strip()) for value in values))
     return Attribute(name, "category") if re.fullmatch(r"discrete \d+|\S+", values[0]) else None
 
 
 def _split(text: str) -> list[str]:
-    return [match[1] for match in _FIELD.finditer("," + text) if match[1] is not None]
+    return _FIELD.findall("," + text)
 
 
 def read_c45(lines: pa.Array, name: str, attributes: list[Attribute]) -> pa.Table:
@@ -63,8 +62,12 @@ def read_c45(lines: pa.Array, name: str, attributes: list[Attribute]) -> pa.Tabl
     lines = pc.ascii_rtrim(lines.take(numbers - 1), ". \t")
     lists = split_lines(lines, r"^[^\\|]*$", _split_case)
     columns = dense_columns(Rows(lists, numbers, name), attributes, unescape)
-    *inputs, last = (attribute.name for attribute in attributes)
-    return named_table(columns, [f"{text}_2" if text == last else text for text in inputs] + [last])
+    if ignored := [attribute.name for attribute in attributes if attribute.ignored]:
+        remark(f"Left out {listing(ignored)} of {name}, which its .names file says to ignore.")
+    kept = [at for at, attribute in enumerate(attributes) if not attribute.ignored]
+    # Backwards, so that the class keeps its name if another column has the same.
+    table = named_table(columns[::-1], [attribute.name for attribute in attributes[::-1]])
+    return table.select([len(attributes) - 1 - at for at in kept])
 
 
 def _split_case(text: str) -> list[str]:

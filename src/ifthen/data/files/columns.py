@@ -3,8 +3,9 @@
 import datetime as dt
 import json
 import unicodedata
-from collections import Counter
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import count
 
 import pyarrow as pa
 
@@ -13,18 +14,16 @@ def named_table(columns: Sequence[pa.Array], names: Sequence[str]) -> pa.Table:
     """A table whose names are trimmed, composed and unique; `x3` for a fourth without one."""
     given = [unicodedata.normalize("NFC", name).strip() for name in names]
     taken = set(given)
-    uses: Counter[str] = Counter()
-    unique = []
+    suffixes: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(2))
+    unique: dict[str, None] = {}
     for position, name in enumerate(given):
-        stem = chosen = name or f"x{position}"
-        if uses[stem] or not name:
-            while chosen in taken:
-                uses[stem] = max(uses[stem], 1) + 1
-                chosen = f"{stem}_{uses[stem]}"
-        uses[stem] = max(uses[stem], 1 if name else 0)
-        taken.add(chosen)
-        unique.append(chosen)
-    return pa.Table.from_arrays(list(columns), names=unique)
+        if not name or name in unique:
+            stem = name = name or f"x{position}"
+            while name in taken:
+                name = f"{stem}_{next(suffixes[stem])}"
+            taken.add(name)
+        unique[name] = None
+    return pa.Table.from_arrays(list(columns), names=list(unique))
 
 
 def column_of(values: Sequence[object]) -> pa.Array:

@@ -9,8 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ifthen.data.files.finder import ragged
-from ifthen.data.files.rows import Indices, Rows, matches, with_rows
+from ifthen.data.files.rows import Indices, Rows, matches, ragged, with_rows
 from ifthen.messages import IfthenError, listing
 
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
@@ -22,6 +21,7 @@ class Attribute:
     kind: Literal["number", "category", "date"]
     values: tuple[str, ...] = ()
     date_format: str | None = None  # For strptime; None means ISO 8601.
+    ignored: bool = False
 
 
 def unescape(text: str) -> str:

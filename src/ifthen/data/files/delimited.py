@@ -13,7 +13,7 @@ from ifthen.data.files.columns import named_table
 from ifthen.data.files.finder import find_table
 from ifthen.data.files.header import GAP
 from ifthen.data.files.layout import Cells, Layout
-from ifthen.data.files.rows import Indices, Rows, matches, with_rows
+from ifthen.data.files.rows import Indices, Rows, matches, unclosed_quote, with_rows
 from ifthen.data.files.source import MOST_BYTES
 from ifthen.messages import IfthenError, option
 
@@ -55,8 +55,14 @@ def _guess_separator(lines: pa.Array, name: str) -> str:
     text = re.sub(r'"[^"]*"', "q", "\n".join(lines[:_SAMPLE_LINES].to_pylist()))
     sample = [line for line in text.split("\n") if line.strip()]
     scores = {mark: _agreement([line.count(mark) for line in sample]) for mark in "\t;,|"}
-    # Commas also occur in numbers and prose, so a tab or semicolon wins a tie.
-    best = max(scores, key=lambda mark: (scores[mark][0], mark in "\t;", scores[mark][1]))
+
+    def rank(mark: str) -> tuple[bool, int, bool, int]:
+        agreeing, marks = scores[mark]
+        parts_values = agreeing > 0 and any(mark in line.rstrip(mark) for line in sample)
+        # Commas also occur in numbers and prose, so a tab or semicolon wins a tie.
+        return parts_values, agreeing, mark in "\t;", marks
+
+    best = max(scores, key=rank)
     agreeing, gaps = _agreement([len(line.split()) - 1 for line in sample])
     only_decimal_commas = best == "," and not re.search(r"\D,|,\D", text)
     if scores[best][0] and not (only_decimal_commas and agreeing > scores[best][0]):
@@ -83,66 +89,60 @@ def _without_stray_ends(lines: pa.Array, separator: str) -> pa.Array:
 
 
 def _split(lines: pa.Array, separator: str, first_line: int, name: str) -> Rows:
-    """Split all lines at once, then parse again the few whose quotes make that wrong."""
-    mark = rf"\x{{{ord(separator):x}}}" + (r"\t" if separator == SPACES else "")
-    field = rf'(?:[^"{mark}]*| *"[^"{mark}]+" *|"")'
-    tricky = np.flatnonzero(~matches(lines, rf"^{field}(?:[{mark}]{field})*$"))
-    bare = pc.replace_substring(lines, '"', "") if matches(lines, '"').any() else lines
+    """Split all lines at once, then parse again those whose quotes make that wrong."""
+    mark = rf"\x{{{ord(separator):x}}}"
+    field = rf'[^"{mark}]*| *"[^"{mark}]+" *'
     if separator == SPACES:
-        tricky = np.union1d(tricky, np.flatnonzero(matches(lines, '""')))
-        lists = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(bare))
+        lines = pc.ascii_trim_whitespace(pc.replace_substring(lines, "\t", " "))
     else:
-        lists = pc.split_pattern(bare, separator)
+        field += '|""'
+    tricky = np.flatnonzero(~matches(lines, rf"^(?:{field})(?:{mark}(?:{field}))*$"))
+    bare = pc.replace_substring(lines, '"', "") if matches(lines, '"').any() else lines
+    lists = (
+        pc.ascii_split_whitespace(bare)
+        if separator == SPACES
+        else pc.split_pattern(bare, separator)
+    )
     numbers = np.arange(len(lines)) + first_line
-    begins_row = np.ones(len(lines), dtype=bool)
-
-    def records() -> Iterator[list[str]]:
-        for index, last, cells in _records(lines, tricky, separator):
-            if cells is None:
-                raise IfthenError(
-                    f'A quote (") in the row at line {numbers[index]:,} of {name} '
-                    "is not closed; close it or remove it."
-                )
-            if last > index:
-                begins_row[index + 1 : last + 1] = False
-            yield cells
-
-    limit = csv.field_size_limit(MOST_BYTES)
-    try:
-        lists = with_rows(lists, tricky, records())
-    finally:
-        csv.field_size_limit(limit)
-    if not begins_row.all():
-        lists, numbers = lists.filter(begins_row), numbers[begins_row]
+    if len(tricky):
+        parser = _QuoteParser(lines.to_pylist(), separator, first_line, name)
+        lists = with_rows(lists, tricky, parser.rows(tricky))
+        lists, numbers = lists.filter(parser.begins_row), numbers[parser.begins_row]
     return Rows(lists, numbers, name)
 
 
-def _records(
-    lines: pa.Array, tricky: Indices, separator: str
-) -> Iterator[tuple[int, int, list[str] | None]]:
-    """For each tricky line: its index, that of its row's last line, and the cells if sound."""
-    if not len(tricky):
-        return
-    texts = (pc.ascii_trim_whitespace(lines) if separator == SPACES else lines).to_pylist()
-    if separator == SPACES:
-        texts = [text.replace("\t", " ") for text in texts]
-    position = 0
+class _QuoteParser:
+    """Parses chosen lines, with the lines after them if a quoted cell runs on."""
 
-    def feed() -> Iterator[str]:
-        nonlocal position
-        while position <= len(texts):
-            position += 1
-            yield texts[position - 1] + "\n" if position <= len(texts) else "\n"
+    def __init__(self, lines: list[str], separator: str, first_line: int, name: str) -> None:
+        self.lines, self.separator, self.first_line, self.name = lines, separator, first_line, name
+        self.begins_row = np.ones(len(lines), dtype=bool)
+        self.position = 0
 
-    reader = csv.reader(feed(), delimiter=separator, skipinitialspace=True)
-    for index in tricky.tolist():
-        if index < position:
-            yield index, index, []
-            continue
-        position = index
+    def rows(self, indices: Indices) -> Iterator[list[str]]:
+        reader = csv.reader(self._feed(), delimiter=self.separator, skipinitialspace=True)
+        limit = csv.field_size_limit(MOST_BYTES)
+        try:
+            for index in indices.tolist():
+                yield self._row(reader, index) if index >= self.position else []
+        finally:
+            csv.field_size_limit(limit)
+
+    def _row(self, reader: Iterator[list[str]], index: int) -> list[str]:
+        self.position = index
         cells = next(reader)
-        sound = position == index + 1 or _closes_cleanly(texts[index:position], separator)
-        yield index, position - 1, cells if sound else None
+        if self.position > index + 1:
+            if not _closes_cleanly(self.lines[index : self.position], self.separator):
+                raise unclosed_quote(self.first_line + index, self.name)
+            self.begins_row[index + 1 : self.position] = False
+        return cells
+
+    def _feed(self) -> Iterator[str]:
+        while self.position < len(self.lines):
+            self.position += 1
+            yield self.lines[self.position - 1] + "\n"
+        # Only a quote that is still open asks for a line past the last.
+        self.position += 1
 
 
 def _closes_cleanly(lines: list[str], separator: str) -> bool:

@@ -7,14 +7,15 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow.compute as pc
 
-from ifthen.data.files.header import Sample, filled, find_start, is_figure, is_word
+from ifthen.data.files.header import Sample, filled, find_start, is_word
 from ifthen.data.files.layout import Layout
-from ifthen.data.files.rows import Indices, Rows, as_mask
-from ifthen.data.files.source import no_table
-from ifthen.messages import IfthenError, count, listing, option, remark
+from ifthen.data.files.rows import Indices, Rows, as_mask, ragged
+from ifthen.data.files.source import check_cells, no_table
+from ifthen.messages import count, listing, option, remark
 
 _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|totale?|average|mean):?", re.I)
 _NOTE = re.compile(r"(sources?|notes?) ?:|[*©]|# |```|\(\d+ rows", re.I)
+_UNIT_MARK = re.compile(r"[(\[].*[)\]]|-+|units?:?", re.I)
 _MOST_NOTES = 50
 
 
@@ -80,7 +81,7 @@ def _remarks_on_start(
             f"Read {place} as data and named the columns x0, x1, ...; "
             f"give {option('header', True)} if it holds their names."
         )
-    elif layout.header is None and sample.figures(sample.rows[start]):
+    elif layout.header is None and sample.is_doubtful_header(sample.rows[start]):
         remarks.append(
             f"Read {place} as column names; give {option('header', False)} if it is data."
         )
@@ -105,16 +106,16 @@ def _repeated_headers(rows: Rows, body: Indices, header: list[str]) -> Indices:
 
 
 def _units(rows: Rows, body: Indices, sample: Sample) -> Indices:
-    """A first row with words where every other row has figures."""
+    """A first row with words or dashes over the figures, and nothing of note elsewhere."""
     if len(body) < 2:
         return body[:0]
     row = rows.row(body[0])
-    misfits = sample.misfits(row)
-    if not misfits or any(map(is_figure, row)) or sample.has_common_word(row):
-        return body[:0]
-    in_brackets = all(cell[0] in "([" for cell in misfits)
-    is_units = len(misfits) > 1 or len(misfits) == filled(row) or in_brackets
-    return body[: int(is_units)]
+    units = [cell for at, cell in enumerate(row) if at in sample.numeric and cell]
+    others = [cell for at, cell in enumerate(row) if at not in sample.numeric and cell]
+    is_units = all(is_word(cell) or not cell.strip("-") for cell in units)
+    is_units &= all(map(_UNIT_MARK.fullmatch, others)) and not sample.has_common_word(row)
+    # A lone word is more likely an odd value, unless it is in brackets.
+    return body[: int(is_units and (len(units) > 1 or any(map(_UNIT_MARK.fullmatch, units))))]
 
 
 def _notes(rows: Rows, body: Indices, sample: Sample) -> Indices:
@@ -125,7 +126,8 @@ def _notes(rows: Rows, body: Indices, sample: Sample) -> Indices:
     for at in range(start, len(body)):
         row = rows.row(body[at])
         after_blank = body[at] > body[at - 1] + 1 and not rows.filled[body[at] - 1]
-        if after_blank or len(row) < sample.width or _NOTE.match(next(filter(None, row))):
+        is_prose = len(row) < sample.width and (len(row) == 1 or " " in row[0])
+        if after_blank or is_prose or _NOTE.match(next(filter(None, row))):
             return body[at:]
         if sample.misfits(row):
             # Notes scattered over the columns begin where rows get emptier than any row of data.
@@ -159,6 +161,8 @@ def _totals(rows: Rows, body: Indices, sample: Sample) -> Indices:
 def _choose_columns(rows: Rows, region: Region, header: list[str]) -> None:
     """Keep the columns that have a name or a value, once every row is known to fit them."""
     body = region.rows
+    if len(body) * len(header) > 2 * len(rows.cells):
+        check_cells(len(body), len(header), rows.source)
     counts, inside = [], np.zeros(len(body), dtype=np.intp)
     for position in range(len(header)):
         present = rows.filled_at(position, body)
@@ -176,15 +180,6 @@ def _choose_columns(rows: Rows, region: Region, header: list[str]) -> None:
     needed = max((at + 1 for at in used if counts[at] > len(body) / 2), default=0)
     faulty = (rows.filled[body] > inside) | shifted | (widths < needed)
     if faulty.any():
-        raise ragged(rows, body[faulty][0], len(header), f", or set {option('separator')}")
+        raise ragged(rows, body[faulty][0], len(header), f" or set {option('separator')} to fit")
     if (short := body[widths < width]).size:
         region.remarks.append(f"Filled short rows with gaps at the end: {_describe(rows, short)}.")
-
-
-def ragged(rows: Rows, index: int, width: int, other_fix: str = "") -> IfthenError:
-    found = int(rows.widths[index])
-    fix = "quote values that hold the separator" if found > width else "add the missing ones"
-    return IfthenError(
-        f"There {'is' if found == 1 else 'are'} {count(found, 'field')} on {rows.place(index)}, "
-        f"but the table has {count(width, 'column')}; {fix}{other_fix}."
-    )

@@ -47,7 +47,7 @@ class Sample:
         self.values: dict[int, Counter[str]] = {}
         wide = [row for row in self.rows if self.is_wide(row)]
         self.width = Counter(map(len, reversed(wide))).most_common(1)[0][0]
-        for row in wide[1:]:
+        for row in wide[1:] or wide:
             for position, cell in enumerate(row):
                 if cell:
                     self.values.setdefault(position, Counter())[cell] += 1
@@ -71,6 +71,9 @@ class Sample:
             self.values.get(at, Counter())[cell] > 1 and is_word(cell)
             for at, cell in enumerate(row)
         )
+
+    def is_doubtful_header(self, row: list[str]) -> bool:
+        return bool(self.figures(row)) or (self.has_common_word(row) and self.rows.count(row) == 1)
 
     def is_data(self, row: list[str]) -> bool:
         return len(self.figures(row)) > len(self.misfits(row))
@@ -104,12 +107,12 @@ def find_start(sample: Sample, layout: Layout) -> tuple[int, bool]:
 
 def _by_expected(sample: Sample, rows: list[list[str]], layout: Layout) -> int | None:
     """The row that names most of the wanted columns."""
-    if not layout.expected:
-        return None
     best, most = None, 0
     for at, row in enumerate(rows[:50]):
         hits = expected_hits(row, layout) if sample.is_wide(row) else 0
-        if hits > most and (at == 0 or hits > 1 or sample.misfits(row)):
+        # One hit further down may be a value that happens to be spelt like a name.
+        unlike_data = not sample.is_data(row) and not sample.has_common_word(row)
+        if hits > most and (at == 0 or hits > 1 or unlike_data):
             best, most = at, hits
     return best
 
@@ -136,10 +139,12 @@ def _by_contrast(sample: Sample, rows: list[list[str]]) -> int | None:
 def _has_numbered_names(sample: Sample, start: int) -> bool:
     """Whether a row that looks like data names its columns by years or by 0, 1, 2 and so on."""
     row, *below = sample.rows[start : start + 2]
+    if sample.has_common_word(row):
+        return False
     if not sample.figures(row):
-        return not sample.has_common_word(row) and all(map(is_word, filter(None, row)))
-    return _is_series(sample.figures(row)) and not any(
-        _is_series(sample.figures(other)) for other in below
+        return all(map(is_word, filter(None, row)))
+    return _is_series(sample.figures(row)) and any(
+        not _is_series(sample.figures(other)) for other in below
     )
 
 
@@ -149,4 +154,4 @@ def _is_series(figures: list[str]) -> bool:
     numbers = [int(cell) for cell in figures]
     steps = {after - before for before, after in pairwise(numbers)}
     years = min(steps) > 0 and numbers[0] >= 1900 and numbers[-1] <= 2100
-    return years or (steps == {1} and numbers[0] <= 1 and len(numbers) > 3)
+    return years or (steps == {1} and (numbers[:3] == [0, 1, 2] or numbers[:4] == [1, 2, 3, 4]))

@@ -9,6 +9,7 @@ import pyarrow as pa
 from ifthen.data.files import c45
 from ifthen.data.files.arff import read_arff
 from ifthen.data.files.columns import named_table
+from ifthen.data.files.declared import Attribute
 from ifthen.data.files.delimited import read_delimited
 from ifthen.data.files.layout import Cells, Layout
 from ifthen.data.files.records import read_json
@@ -42,12 +43,20 @@ def read_cells(path: str | os.PathLike[str], layout: Layout) -> Cells:
         return Cells(read_arff(lines, file.name), True)
     if suffix in {".jsonl", ".ndjson", ".json"} or lines[0].as_py().startswith('{"'):
         return Cells(read_json(lines, file.name), True)
-    names = c45.beside(file, ".names") if suffix in {".data", ".test"} else None
-    # Whoever says how the text is laid out wants it read as delimited text.
-    told = (layout.header, layout.separator, layout.skip) != (None, None, None)
-    if names and not told and (attributes := c45.read_names(names, layout.encoding)):
+    if suffix in {".data", ".test"} and (attributes := _declared_beside(file, layout)):
         return Cells(c45.read_c45(lines, file.name, attributes), True)
     return read_delimited(lines, file.name, layout)
+
+
+def _declared_beside(file: Path, layout: Layout) -> list[Attribute] | None:
+    names = c45.beside(file, ".names")
+    # Whoever describes a layout that C4.5 does not have wants delimited text.
+    if names is None or layout.header or layout.separator or layout.skip:
+        return None
+    try:
+        return c45.read_names(names, layout.encoding)
+    except IfthenError:
+        return None
 
 
 def _read_from_names(names: Path, layout: Layout) -> pa.Table:

@@ -8,6 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from ifthen.messages import IfthenError, count
+
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
@@ -38,8 +40,8 @@ class Rows:
 
     @cached_property
     def _is_filled(self) -> Mask:
-        has_length = pc.binary_length(self.cells).to_numpy() > 0
-        return has_length & ~as_mask(pc.utf8_is_space(self.cells))  # type: ignore[no-any-return]
+        has_length: Mask = pc.binary_length(self.cells).to_numpy() > 0
+        return has_length & ~as_mask(pc.utf8_is_space(self.cells))
 
     @cached_property
     def filled(self) -> Indices:
@@ -69,3 +71,16 @@ def with_rows(lists: pa.Array, where: Indices, rows: Iterable[list[str]]) -> pa.
     order = np.arange(len(lists))
     order[where] = len(lists) + np.arange(len(where))
     return pa.chunked_array([lists, pc.split_pattern(packed, "\0")]).take(order).combine_chunks()
+
+
+def ragged(rows: Rows, index: int, width: int, other_fix: str = "") -> IfthenError:
+    found = int(rows.widths[index])
+    fix = "quote values that hold the separator" if found > width else "add the missing ones"
+    return IfthenError(
+        f"There {'is' if found == 1 else 'are'} {count(found, 'field')} on {rows.place(index)}, "
+        f"but the table has {count(width, 'column')}; {fix}{other_fix}."
+    )
+
+
+def unclosed_quote(line: int, name: str) -> IfthenError:
+    return IfthenError(f"A quote on line {line:,} of {name} is not closed; close or remove it.")
