@@ -122,3 +122,12 @@ def test_parquet_is_as_stored(read):
     assert read(gzip.compress(file.getvalue()), "t.parquet.gz").table.equals(table)
     with pytest.raises(IfthenError, match="not a whole Parquet file"):
         read(file.getvalue()[:-9], "t.parquet")
+
+
+def test_a_stray_cell_in_the_far_corner_is_refused(read):
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD1048576"] = 1
+    file = io.BytesIO()
+    book.save(file)
+    with pytest.raises(IfthenError, match="clear any stray cells"):
+        read(file.getvalue(), "t.xlsx")

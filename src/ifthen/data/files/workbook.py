@@ -13,7 +13,7 @@ from ifthen.data.files.finder import Region, find_table
 from ifthen.data.files.header import expected_hits
 from ifthen.data.files.layout import Cells, Layout
 from ifthen.data.files.rows import Rows
-from ifthen.data.files.source import check_cells, no_table
+from ifthen.data.files.source import no_table
 from ifthen.messages import IfthenError, find_name, listing, option, remark
 
 
@@ -32,10 +32,10 @@ def read_workbook(data: bytes, name: str, layout: Layout) -> Cells:
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             sheets = list(_sheets(book, layout))
     except CalamineError as error:
-        raise IfthenError(
-            f"{name} cannot be read as a workbook ({error}); "
-            "unpack it if it is an archive, or save it again as .xlsx without a password."
-        ) from None
+        fix = "unpack it if it is an archive, or save it again as .xlsx without a password"
+        if "limit" in str(error):
+            fix = "clear any stray cells far from the table, or save it as CSV"
+        raise IfthenError(f"{name} cannot be read as a workbook ({error}); {fix}.") from None
     _, values, region = _choose(sheets, name, layout)
     region.announce()
     body = [values[index] for index in region.rows]
@@ -50,7 +50,6 @@ def _sheets(book: CalamineWorkbook, layout: Layout) -> Iterator[_Sheet]:
         titles = [find_name(layout.sheet, book.sheet_names, "sheet")]
     for title in titles:
         sheet = book.get_sheet_by_name(title, load_merged_cells=False)
-        check_cells(sheet.height, sheet.width, f"Sheet {title!r}")
         top = sheet.start[0] if sheet.start else 0
         skipped = max((layout.skip or 0) - top, 0)
         written = sheet.to_python(preserve_errors=True, empty_as_none=True)[skipped:]
