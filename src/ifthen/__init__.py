@@ -1,0 +1,49 @@
+"""Learn if-then rules that a person can read, check and deploy."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from ifthen.messages import IfthenError, Remark
+from ifthen.version import VERSION as __version__
+
+if TYPE_CHECKING:
+    from ifthen.data.frames import read
+    from ifthen.evaluation.study import learn
+    from ifthen.learners.covering.irep import IREPClassifier
+    from ifthen.learners.covering.rep import REPClassifier
+    from ifthen.learners.covering.ripper import RipperClassifier
+    from ifthen.ruleset import RuleSet, load
+
+# Imported on first use: scikit-learn and Numba take over a second, and many jobs need neither.
+_HOMES = {
+    "IREPClassifier": "learners.covering.irep",
+    "REPClassifier": "learners.covering.rep",
+    "RipperClassifier": "learners.covering.ripper",
+    "RuleSet": "ruleset",
+    "learn": "evaluation.study",
+    "load": "ruleset",
+    "read": "data.frames",
+}
+
+__all__ = [
+    "IREPClassifier",
+    "IfthenError",
+    "REPClassifier",
+    "Remark",
+    "RipperClassifier",
+    "RuleSet",
+    "__version__",
+    "learn",
+    "load",
+    "read",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'ifthen' has no attribute {name!r}")
+    return getattr(import_module(f"ifthen.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -1,10 +1,13 @@
 """What we say to users: errors, remarks, and the phrases that they share."""
 
 import difflib
+import inspect
 import shlex
+import traceback
 import unicodedata
 import warnings
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 # The command line switches this on, so that messages name flags in place of keywords.
 name_flags = False
@@ -19,7 +22,11 @@ class Remark(UserWarning):
 
 
 def remark(text: str) -> None:
-    warnings.warn(text, Remark, stacklevel=3)
+    """Warn, pointing at the caller's own line, however deep in ifthen the remark arises."""
+    stack = traceback.walk_stack(inspect.currentframe())
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in stack)
+    depth = sum(1 for _ in takewhile(lambda name: name.startswith("ifthen."), modules))
+    warnings.warn(text, Remark, stacklevel=depth + 1)
 
 
 def option(name: str, value: object = None) -> str:
@@ -56,10 +63,15 @@ def find_name(name: str, names: Sequence[str], noun: str = "column") -> str:
     alike = [other for other in names if name_key(other) == name_key(name)]
     if len(alike) == 1:
         return alike[0]
+    nearest = nearest_name(name, names)
+    hint = f"did you mean {nearest!r}?" if nearest else f"there are {listing(names, 8)}."
+    raise IfthenError(f"There is no {noun} {name!r}; {hint}")
+
+
+def nearest_name(name: str, names: Iterable[str]) -> str | None:
     by_key = {name_key(other): other for other in names}
     nearest = difflib.get_close_matches(name_key(name), by_key, n=1)
-    hint = f"did you mean {by_key[nearest[0]]!r}?" if nearest else f"there are {listing(names, 8)}."
-    raise IfthenError(f"There is no {noun} {name!r}; {hint}")
+    return by_key[nearest[0]] if nearest else None
 
 
 def name_key(name: str) -> str:

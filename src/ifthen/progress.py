@@ -6,6 +6,8 @@ from contextvars import ContextVar
 
 Listener = Callable[[str], None]
 
+COMPILING = "Compiling the search for this machine; only the first run waits for this"
+
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 

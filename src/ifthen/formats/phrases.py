@@ -91,14 +91,10 @@ class Phrases:
             return self._points(block, values[0]) if spoken(rule.outcome) else "()"
         if self._holds_shares(block, rule):
             return self._shares(favoured(self._model, block, rule), values)
-        listed = (f"{self._name(i)}: {self._points(block, values[i])}" for i in spoken(rule.outcome))
+        listed = (
+            f"{self._name(i)}: {self._points(block, values[i])}" for i in spoken(rule.outcome)
+        )
         return ", ".join(listed) or "()"
-
-    def conclusion(self, block: Block, rule: Rule) -> str:
-        """The outcome in brief: the class alone where the rule gives probabilities."""
-        if self._holds_shares(block, rule):
-            return self._name(favoured(self._model, block, rule))
-        return self.outcome(block, rule)
 
     def _name(self, output: int) -> str:
         return label(self._model.outputs[output])

@@ -1,6 +1,6 @@
 """Typed rows: what rules are matched against and learned from."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -36,6 +36,8 @@ class Table:
     schema: Schema
     values: dict[str, Values]
     n_rows: int
+    # Columns of the input that are not here, each with the reason.
+    set_aside: dict[str, str] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return self.n_rows

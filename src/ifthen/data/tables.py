@@ -1,0 +1,104 @@
+"""Typed tables: inferring a schema is one step, and applying it to new rows is another."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import Any
+
+from ifthen.data.overrides import Overrides
+from ifthen.data.screening import reason_to_set_aside
+from ifthen.data.sources import Source, source_of
+from ifthen.data.typist import Typist
+from ifthen.messages import IfthenError, listing, name_key, nearest_name, remark
+from ifthen.rules.schema import Column, Schema
+from ifthen.rules.table import Table
+
+# Learning fills in a sparse matrix's zeros, at about 18 bytes a cell.
+MOST_SPARSE_CELLS = 500_000_000
+
+
+def infer_table(
+    source: Source,
+    overrides: Overrides | None = None,
+    ignore: Collection[str] = (),
+    screened: Collection[str] = (),
+) -> Table:
+    """Type the columns, less those in `ignore` and the identifiers among those `screened`."""
+    if source.is_sparse and source.n_rows * len(source.names) > MOST_SPARSE_CELLS:
+        raise IfthenError(
+            f"A sparse matrix may have up to {MOST_SPARSE_CELLS:,} cells, zeros included, and this "
+            f"one is {source.n_rows:,} by {len(source.names):,}; keep fewer columns."
+        )
+    typist = Typist(source, overrides)
+    columns, values, set_aside = [], {}, dict.fromkeys(ignore, "ignored")
+    for position, name in enumerate(source.names):
+        if name in ignore:
+            continue
+        column, typed = typist.infer(position)
+        if name in screened and (reason := reason_to_set_aside(column, typed, source.named)):
+            set_aside[name] = reason
+        else:
+            columns.append(column)
+            values[name] = typed
+    in_order = {name: set_aside[name] for name in source.names if name in set_aside}
+    return Table(
+        Schema(tuple(columns), source.names, source.named), values, source.n_rows, in_order
+    )
+
+
+def remark_on_set_aside(table: Table, remedy: str) -> None:
+    guessed = [f"{name!r} ({why})" for name, why in table.set_aside.items() if why != "ignored"]
+    if guessed:
+        remark(f"Set aside {', '.join(guessed)}; {remedy}.")
+
+
+def conform_table(
+    data: Any, schema: Schema, needed: Sequence[Column], overrides: Overrides | None = None
+) -> Table:
+    """Find the needed columns in new rows, and read them as the schema says."""
+    if isinstance(data, Table):
+        return data
+    source = lined_up(source_of(data), schema)
+    typist, positions = Typist(source, overrides), column_positions(source, needed)
+    absent = [column.name for column in needed if column.name not in positions]
+    if absent:
+        raise _absent(absent, source, schema)
+    values = {column.name: typist.conform(positions[column.name], column) for column in needed}
+    return Table(schema, values, source.n_rows)
+
+
+def lined_up(source: Source, schema: Schema) -> Source:
+    """Where either side has no names, columns are matched by position."""
+    has_same_width = len(source.names) == len(schema.inputs)
+    if not source.named and schema.inputs and not has_same_width:
+        raise IfthenError(
+            f"X has {len(source.names)} features, but RuleSet is expecting {len(schema.inputs)} "
+            "features as input; columns without names are matched by position."
+        )
+    if not source.named and has_same_width:
+        return replace(source, names=schema.inputs, named=True)
+    if not schema.named and has_same_width and not set(schema.inputs) & set(source.names):
+        return replace(source, names=schema.inputs)
+    return source
+
+
+def column_positions(source: Source, columns: Sequence[Column]) -> dict[str, int]:
+    """Where each column is, if it is there: by its name, else whatever its case and spacing."""
+    exact = {name: position for position, name in enumerate(source.names)}
+    found = {column.name: exact[column.name] for column in columns if column.name in exact}
+    if len(found) == len(columns):
+        return found
+    alike = defaultdict(list)
+    for name in exact.keys() - found.keys():
+        alike[name_key(name)].append(exact[name])
+    for column in columns:
+        if column.name not in found and len(alike[name_key(column.name)]) == 1:
+            found[column.name] = alike[name_key(column.name)][0]
+    return found
+
+
+def _absent(absent: list[str], source: Source, schema: Schema) -> IfthenError:
+    strangers = [name for name in source.names if name not in schema.by_name()]
+    nearest = nearest_name(absent[0], strangers)
+    hint = f"; is {nearest!r} meant to be {absent[0]!r}?" if nearest else "."
+    return IfthenError(f"The rules test {listing(absent)}, which the data does not have{hint}")

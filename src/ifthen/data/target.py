@@ -1,0 +1,133 @@
+"""What is to be predicted, and how much each row counts."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ifthen.data.raw import as_text
+from ifthen.messages import IfthenError, count, listing, remark
+from ifthen.rules.model import Label
+from ifthen.rules.schema import Column, category_key
+from ifthen.rules.table import Coded, Floats, Indices, Values
+
+MOST_CLASSES = 1000
+
+
+@dataclass(frozen=True)
+class Target:
+    """Each row's position among the sorted classes, with -1 where it has none."""
+
+    name: str | None
+    classes: tuple[Label, ...]
+    codes: Indices
+
+    def take(self, rows: Indices) -> "Target":
+        return replace(self, codes=self.codes[rows])
+
+    def counts(self, weights: Floats | None = None) -> Floats:
+        return np.bincount(self.codes, weights, minlength=len(self.classes)).astype(np.float64)
+
+    def labelled_rows(self) -> Indices:
+        rows = np.flatnonzero(self.codes >= 0)
+        if not len(rows):
+            raise IfthenError(f"No row has a value for {self._described}.")
+        if skipped := len(self.codes) - len(rows):
+            remark(f"Skipped {count(skipped, 'row')} with no value for {self._described}.")
+        return rows
+
+    def among(self, classes: tuple[Label, ...]) -> Indices:
+        """Positions among a model's classes; one past the last for classes that it lacks."""
+        exact = {label: position for position, label in enumerate(classes)}
+        alike = {category_key(as_text(label)): position for label, position in exact.items()}
+        found = [exact.get(c, alike.get(category_key(as_text(c)))) for c in self.classes]
+        unknown = [label for label, at in zip(self.classes, found, strict=True) if at is None]
+        if len(unknown) == len(found) > 0:
+            raise IfthenError(
+                f"The rules predict {listing(classes)}, but {self._described} has {listing(unknown)}."
+            )
+        if unknown:
+            remark(f"The rules never saw {listing(unknown)}; those rows count as wrong.")
+        return np.array([*(len(classes) if at is None else at for at in found), -1])[self.codes]
+
+    @property
+    def _described(self) -> str:
+        return "the target" if self.name is None else repr(self.name)
+
+
+def target_of(y: Any) -> Target:
+    """Labels exactly as given, since predictions are compared with them."""
+    if isinstance(y, Target):
+        return y
+    name = getattr(y, "name", None)
+    labels = y.array if isinstance(y, pd.Series) else _flat(y)
+    codes, distinct = pd.factorize(labels)
+    return _sorted(name if name and isinstance(name, str) else None, distinct.tolist(), codes)
+
+
+def target_from(column: Column, values: Values) -> Target:
+    if isinstance(values, Coded):
+        is_boolean = column.kind == "boolean"
+        labels: list[Any] = [value == "true" if is_boolean else value for value in values.values]
+        codes, used = pd.factorize(np.where(values.codes < 0, np.nan, values.codes))
+        return _sorted(column.name, [labels[int(code)] for code in used], codes)
+    if column.kind == "date":
+        raise IfthenError(f"Column {column.name!r} holds dates, which are not classes.")
+    codes, numbers = pd.factorize(values)
+    return _sorted(column.name, [int(n) if n.is_integer() else n for n in numbers.tolist()], codes)
+
+
+def _flat(y: Any) -> Any:
+    # Left to itself, NumPy would turn ["a", nan] into text.
+    labels = np.asarray(y, dtype=object if isinstance(y, list | tuple) else None)
+    if labels.ndim == 2 and labels.shape[1] == 1:
+        return labels[:, 0]
+    if labels.ndim != 1:
+        raise IfthenError(f"y should be a 1d array with a class for each row, not {labels.shape}.")
+    return labels
+
+
+def _sorted(name: str | None, distinct: list[Any], codes: Indices) -> Target:
+    labels = [label.item() if isinstance(label, np.generic) else label for label in distinct]
+    classes = [label for label in labels if not isinstance(label, str) or label.strip()]
+    _require_classes(name, classes)
+    classes.sort()
+    positions = {label: position for position, label in enumerate(classes)}
+    new_codes = np.array([*(positions.get(label, -1) for label in labels), -1])
+    return Target(name, tuple(classes), new_codes[codes])
+
+
+def _require_classes(name: str | None, classes: list[Any]) -> None:
+    target = "the target" if name is None else repr(name)
+    for label in classes:
+        if isinstance(label, float) and not label.is_integer():
+            raise IfthenError(
+                f"Unknown label type: {target} is continuous, with values such as {label}, but "
+                "these rules predict classes; group its values into classes first."
+            )
+        if not isinstance(label, Label) or isinstance(label, str) != isinstance(classes[0], str):
+            raise IfthenError(
+                f"Unknown label type: classes are all text, all whole numbers or true and false, "
+                f"but {target} has {listing(dict.fromkeys([classes[0], label]))}."
+            )
+    if len(classes) > MOST_CLASSES:
+        raise IfthenError(
+            f"There are {len(classes):,} classes in {target}, and the limit is {MOST_CLASSES:,}; "
+            "is it the right column?"
+        )
+
+
+def weights_of(sample_weight: Any, n_rows: int) -> Floats:
+    if sample_weight is None:
+        return np.ones(n_rows)
+    weights = np.asarray(sample_weight, dtype=np.float64)
+    if weights.ndim == 0:
+        weights = np.full(n_rows, weights)
+    if weights.shape != (n_rows,):
+        raise IfthenError(f"sample_weight has shape {weights.shape}, for {count(n_rows, 'row')}.")
+    if not np.isfinite(weights.sum()) or (weights < 0).any():
+        raise IfthenError("Sample weights must be finite and must not be negative.")
+    if not weights.any():
+        raise IfthenError("Every sample weight is zero, so there are no rows to use.")
+    return weights

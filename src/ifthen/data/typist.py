@@ -1,0 +1,213 @@
+"""The one place that decides what kind of values a column holds, and reads them as such."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from msgspec.structs import replace
+
+from ifthen.data import categories
+from ifthen.data.dates import date_readings, moments_of, seconds_of
+from ifthen.data.numbers import contain, number_readings
+from ifthen.data.overrides import Overrides
+from ifthen.data.raw import Raw, Text, as_coded, as_text, as_unread_text
+from ifthen.data.readings import GAP_MARKERS, Cells, Readings
+from ifthen.data.sources import Source
+from ifthen.messages import IfthenError, listing, option, remark
+from ifthen.rules.schema import BOOLEANS, Column, Kind, category_key
+from ifthen.rules.table import Coded, Floats, Values
+
+_SPELLING_FIELDS = {"number": "decimal", "date": "date_order"}
+_TRUTH = dict.fromkeys(("false", "f", "no", "n", "0"), "false") | dict.fromkeys(
+    ("true", "t", "yes", "y", "1"), "true"
+)
+
+
+class Typist:
+    """Types one source's columns. They help each other: 3,5 in one explains 1,234 in another."""
+
+    def __init__(self, source: Source, overrides: Overrides | None = None) -> None:
+        self._source = source
+        self._overrides = overrides or Overrides()
+        self._hints: dict[Kind, set[str]] = {}
+
+    def infer(self, position: int) -> tuple[Column, Values]:
+        """Guess what a column is, and read it."""
+        name, raw = self._source.names[position], self._source.column(position)
+        noted = dict(self._source.spellings.get(name, {}))
+        missing = (*noted.pop("missing", ()), *self._overrides.gap_codes(name))
+        column = Column(name, "number", missing=missing, **noted)
+        if name in self._overrides.categorical:
+            return _declared_categories(column, as_coded(raw))
+        if name in self._overrides.numeric:
+            return self._ordered(column, raw)
+        if isinstance(raw, Coded):
+            return _declared_categories(column, raw)
+        if isinstance(raw, Text):
+            return self._infer_text(column, raw)
+        return self._ordered(replace(column, kind="date") if raw.dtype.kind == "M" else column, raw)
+
+    def conform(self, position: int, column: Column) -> Values:
+        """Read a column as `column` says, whatever this batch of it looks like."""
+        raw = self._source.column(position)
+        if extra := self._overrides.gap_codes(self._source.names[position]):
+            column = replace(column, missing=column.missing + extra)
+        if column.is_ordered:
+            return self._ordered(column, raw)[1]
+        if column.kind == "boolean":
+            return _booleans(column, as_coded(raw))
+        if isinstance(raw, np.ndarray):
+            _require_intact_codes(column, raw)
+        return categories.tidy(as_coded(raw), column.exact_case, column.missing)
+
+    def _infer_text(self, column: Column, text: Text) -> tuple[Column, Values]:
+        cells = Cells(text, column.missing)
+        kind = cells.likely_kind()
+        if kind == "number" and cells.are_codes():
+            remark(
+                f"Column {column.name!r} has leading zeros or very many digits, so it is read as "
+                f"codes; {option('numeric', column.name)} reads it as numbers."
+            )
+        elif kind is not None:
+            return self._read_cells(replace(column, kind=kind), cells, guessed=True)
+        if len(cells.texts) <= 8 and categories.are_booleans(
+            map(category_key, cells.texts.tolist())
+        ):
+            column = replace(column, kind="boolean")
+            return column, _booleans(column, as_coded(text))
+        return _typed_categories(column, as_coded(text))
+
+    def _ordered(self, column: Column, raw: Raw) -> tuple[Column, Floats]:
+        if isinstance(raw, Coded) and raw.values == BOOLEANS and column.kind == "number":
+            raw = np.where(raw.codes < 0, np.nan, raw.codes)
+        if not isinstance(raw, np.ndarray):
+            return self._read_cells(column, Cells(as_unread_text(raw), column.missing))
+        has_dates = raw.dtype.kind == "M"
+        values = seconds_of(raw) if has_dates else raw.astype(np.float64, copy=False)
+        if has_dates != (column.kind == "date") and not np.isnan(values).all():
+            found = "dates" if has_dates else "numbers"
+            raise IfthenError(f"Column {column.name!r} should hold {column.kind}s, not {found}.")
+        return column, _without_codes(column, values)
+
+    def _read_cells(
+        self, column: Column, cells: Cells, guessed: bool = False
+    ) -> tuple[Column, Floats]:
+        readings = cells.readings(column.kind)
+        if readings.unreadable.any():
+            raise _stray(column, cells, readings, guessed)
+        spelling = self._spelling(column, cells, readings)
+        values = cells.per_row(readings.by_spelling[spelling])
+        # Only a spelling that made a difference is worth remembering.
+        made_a_difference = len(readings.by_spelling) == 1 or readings.differ.any()
+        if made_a_difference and (spelling != "." or contain(cells.texts, ",")):
+            column = replace(column, **{_SPELLING_FIELDS[column.kind]: spelling})
+        return column, _without_codes(column, values)
+
+    def _spelling(self, column: Column, cells: Cells, readings: Readings) -> str:
+        if not readings.differ.any():
+            return next(iter(readings.by_spelling))
+        field = _SPELLING_FIELDS[column.kind]
+        known: str | None = getattr(self._overrides, field) or getattr(column, field)
+        spelling = known or self._hint(column.kind) or _customary(column.kind, cells)
+        if spelling is None:
+            raise _ambiguous(column, cells, readings)
+        return spelling
+
+    def _hint(self, kind: Kind) -> str | None:
+        """The spelling of the other columns, if those that leave no doubt all agree."""
+        if kind not in self._hints:
+            raws = map(self._source.column, range(len(self._source.names)))
+            every = (Cells(raw, ()) for raw in raws if isinstance(raw, Text))
+            found = (cells.readings(kind) for cells in every if cells.likely_kind() == kind)
+            self._hints[kind] = {s for r in found if len(r.by_spelling) == 1 for s in r.by_spelling}
+        hints = self._hints[kind]
+        return next(iter(hints)) if len(hints) == 1 else None
+
+
+def _customary(kind: Kind, cells: Cells) -> str | None:
+    """1.234 with no comma in sight has a decimal point, and dotted dates put the day first."""
+    if kind == "number":
+        return None if contain(cells.texts, ",") else "."
+    return None if contain(cells.texts, r"^\d\d?[/-]") else "dmy"
+
+
+def _without_codes(column: Column, values: Floats) -> Floats:
+    """Gap codes are compared by value, since -200 is also written -200.0."""
+    if not column.missing:
+        return values
+    texts = pa.array(column.missing)
+    readings = date_readings(texts) if column.kind == "date" else number_readings(texts)
+    spelling = getattr(column, _SPELLING_FIELDS[column.kind])
+    first, *_, last = [*readings.values()] * 2
+    preferred = readings.get(spelling, first)
+    codes = np.where(np.isnan(preferred), np.fmin(first, last), preferred)
+    return np.where(np.isin(values, codes), np.nan, values)
+
+
+def _declared_categories(column: Column, coded: Coded) -> tuple[Column, Coded]:
+    """Whoever declares both `a` and `A` means two categories."""
+    tidied = categories.tidy(coded, False, column.missing)
+    if len(tidied.values) < len(coded.values) and categories.case_twins(coded.values):
+        column = replace(column, kind="category", exact_case=True)
+        return column, categories.tidy(coded, True, column.missing)
+    if len(tidied.values) <= 2 and categories.are_booleans(map(str.lower, tidied.values)):
+        column = replace(column, kind="boolean")
+        return column, _booleans(column, tidied)
+    return replace(column, kind="category"), tidied
+
+
+def _typed_categories(column: Column, coded: Coded) -> tuple[Column, Coded]:
+    tidied = categories.tidy(coded, False, column.missing)
+    twins = len(tidied.values) < len(coded.values) and categories.case_twins(coded.values)
+    if twins and categories.are_genotypes(coded.values):
+        return _declared_categories(column, coded)
+    if twins:
+        remark(
+            f"In column {column.name!r}, spellings such as {listing(twins)} count as one; "
+            f"{option('categorical', column.name)} keeps them apart."
+        )
+    return replace(column, kind="category"), tidied
+
+
+def _booleans(column: Column, coded: Coded) -> Coded:
+    gaps = GAP_MARKERS | set(map(category_key, column.missing))
+    keys = list(map(category_key, coded.values))
+    for key, value, uses in zip(keys, coded.values, coded.counts(), strict=True):
+        if uses and key not in _TRUTH and key not in gaps:
+            raise IfthenError(f"Column {column.name!r} should be true or false, not {value!r}.")
+    truths = ["" if key in gaps else _TRUTH.get(key, "") for key in keys]
+    return categories.recode(coded, truths, BOOLEANS, BOOLEANS)
+
+
+def _require_intact_codes(column: Column, raw: Any) -> None:
+    padded = (value for value in column.categories if value.isdigit() and value[0] == "0")
+    lost = next((value for value in padded if len(value) > 1), None)
+    if lost and raw.dtype.kind != "M" and not np.isnan(raw).all():
+        raise IfthenError(
+            f"Column {column.name!r} should hold codes such as {lost!r}, but it holds numbers, "
+            "which have lost their leading zeros; read it as text."
+        )
+
+
+def _stray(column: Column, cells: Cells, readings: Readings, guessed: bool) -> IfthenError:
+    row, position = cells.first(readings.unreadable)
+    text = cells.texts[position].as_py()
+    other = f", or read the column as text with {option('categorical', column.name)}"
+    return IfthenError(
+        f"Column {column.name!r} holds {column.kind}s, but row {row + 1:,} has {listing([text])}; "
+        f"correct it, or call it a gap with {option('missing', text[:40])}{other * guessed}."
+    )
+
+
+def _ambiguous(column: Column, cells: Cells, readings: Readings) -> IfthenError:
+    row, position = cells.first(readings.differ)
+    is_date = column.kind == "date"
+    choices = []
+    for spelling, values in readings.by_spelling.items():
+        value = values[position]
+        meant = str(moments_of(value))[:10] if is_date else as_text(value)
+        choices.append(f"{meant} ({option(_SPELLING_FIELDS[column.kind], spelling)})")
+    return IfthenError(
+        f"In column {column.name!r}, {cells.texts[position].as_py()!r} in row {row + 1:,} could "
+        f"be {' or '.join(choices)}; say which."
+    )

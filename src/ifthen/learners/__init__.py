@@ -1,0 +1,1 @@
+"""Estimators. Each one ends by producing a RuleSet."""

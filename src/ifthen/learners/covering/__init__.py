@@ -1,0 +1,1 @@
+"""Learners that cover one class after another with grown and pruned rules."""

@@ -1,0 +1,56 @@
+"""What goes into a model beside its rules: the schema, the totals, and how it was made."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+
+from ifthen.data.raw import as_text
+from ifthen.learners.training import Training
+from ifthen.rules.conditions import tests_in
+from ifthen.rules.model import Block, Model, Record, Statistics
+from ifthen.rules.schema import Column
+from ifthen.rules.table import Coded, Table, Values, gaps
+from ifthen.version import VERSION
+
+
+def finished_model(block: Block, training: Training, record: Record) -> Model:
+    table, target = training.table, training.target
+    tested = {test.column for rule in block.rules for test in tests_in(rule.conditions)}
+    # The values of columns that no rule tests are nobody's business.
+    columns = tuple(
+        _as_seen(column, table.values[column.name]) if column.name in tested else column
+        for column in table.schema.columns
+    )
+    total = float(training.weights.sum())
+    totals = Statistics(total, total, tuple(training.class_counts.tolist()))
+    schema = replace(table.schema, columns=columns)
+    return Model(
+        schema, "class", target.name, target.classes, (block,), training=totals, record=record
+    )
+
+
+def record_of(estimator: Any, seed: int, data_hash: str, table: Table) -> Record:
+    names = sorted(estimator._settings.keys() - {"random_state", "verbose"})
+    settings = {name: _plain(getattr(estimator, name)) for name in names}
+    return Record(type(estimator).__name__, settings, seed, VERSION, data_hash, table.set_aside)
+
+
+def _as_seen(column: Column, values: Values) -> Column:
+    if not isinstance(values, Coded):
+        return replace(column, complete=not gaps(values).any())
+    uses = values.counts().tolist()
+    seen = tuple(value for value, used in zip(values.values, uses, strict=True) if used)
+    return replace(column, categories=seen, complete=sum(uses) == len(values.codes))
+
+
+def _plain(value: Any) -> Any:
+    """The value as JSON would give it back."""
+    if isinstance(value, np.generic):
+        return value.item()
+    if isinstance(value, Mapping):
+        return {as_text(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, Collection) and not isinstance(value, str):
+        return sorted(map(str, value))
+    return value

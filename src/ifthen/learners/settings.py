@@ -1,0 +1,49 @@
+"""What an estimator's parameters may be, as a table that `fit` checks."""
+
+from collections.abc import Callable, Collection, Mapping
+from numbers import Integral
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ifthen.messages import IfthenError
+
+
+class Allowed(NamedTuple):
+    description: str
+    accepts: Callable[[Any], bool]
+
+
+def whole(least: int, or_none: bool = False) -> Allowed:
+    def accepts(value: Any) -> bool:
+        is_whole = isinstance(value, Integral) and not isinstance(value, bool)
+        return or_none if value is None else is_whole and bool(value >= least)
+
+    return Allowed(f"a whole number from {least} up{', or None' if or_none else ''}", accepts)
+
+
+def one_of(*choices: str) -> Allowed:
+    described = " or ".join(map(repr, choices))
+    return Allowed(described, lambda value: isinstance(value, str) and value in choices)
+
+
+FLAG = Allowed("True or False", lambda value: isinstance(value, Integral | np.bool_))
+SEED = Allowed(
+    "a whole number from 0 up, a NumPy random generator, or None",
+    lambda value: (
+        isinstance(value, np.random.RandomState | np.random.Generator)
+        or whole(0, or_none=True).accepts(value)
+    ),
+)
+CLASS_WEIGHT = Allowed(
+    "'balanced', a dict of weights by class, or None",
+    lambda value: value is None or isinstance(value, Mapping) or one_of("balanced").accepts(value),
+)
+IGNORE = Allowed("'auto' or a list of columns", lambda value: isinstance(value, Collection))
+
+
+def check(allowed: Mapping[str, Allowed], estimator: object) -> None:
+    for name, (description, accepts) in allowed.items():
+        value = getattr(estimator, name)
+        if not accepts(value):
+            raise IfthenError(f"{name} must be {description}, not {value!r}.")

@@ -1,0 +1,84 @@
+"""The rows that a learner gets: typed, labelled and weighted."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from ifthen.data.raw import as_text
+from ifthen.data.target import Target
+from ifthen.messages import IfthenError, find_name
+from ifthen.rules.table import Floats, Indices, Table
+
+# Weights become copies of rows until the table is this long, or four times its own length.
+_MOST_COPIES = 200_000
+
+
+@dataclass(frozen=True)
+class Training:
+    table: Table
+    target: Target
+    weights: Floats
+    class_weight: Mapping[Any, float] | str | None
+
+    @cached_property
+    def class_counts(self) -> Floats:
+        return self.target.counts(self.weights)
+
+    @cached_property
+    def class_weights(self) -> Floats:
+        """A factor for each class. Together they leave the total weight as it is."""
+        counts = self.class_counts
+        if not self.class_weight:
+            return np.ones(len(counts))
+        if isinstance(self.class_weight, str):
+            factors = 1 / np.where(counts > 0, counts, 1)
+        else:
+            factors = _named_factors(self.class_weight, self.target)
+        return np.asarray(factors * counts.sum() / (factors * counts).sum())
+
+    @cached_property
+    def row_scale(self) -> float:
+        """Weights that are all below 1, such as boosting's, are shares rather than numbers of rows."""
+        return 1 / float(self.weights.mean()) if self.weights.max() < 1 else 1.0
+
+    def as_repeated_rows(self) -> tuple[Table, Indices, Floats]:
+        """A row of weight 3 becomes three rows, so that a split can divide it as it would them."""
+        table, labels, weights = self.table, self.target.codes, self.weights * self.row_scale
+        if weights.max() >= 2:
+            room = max(_MOST_COPIES, 4 * table.n_rows)
+            copies = np.maximum(weights * min(1, room / weights.sum()), 1).astype(np.intp)
+            rows = np.repeat(np.arange(table.n_rows), copies)
+            table, labels, weights = table.take(rows), labels[rows], (weights / copies)[rows]
+        return table, labels, weights * self.class_weights[labels]
+
+
+def training_rows(
+    table: Table, target: Target, weights: Floats, class_weight: Mapping[Any, float] | str | None
+) -> Training:
+    """Without the rows that have no class or no weight."""
+    rows = target.labelled_rows()
+    rows = rows[weights[rows] > 0]
+    if not len(rows):
+        raise IfthenError("Every row with a class has zero weight.")
+    if len(rows) < table.n_rows:
+        table, target, weights = table.take(rows), target.take(rows), weights[rows]
+    return Training(table, target, weights, class_weight)
+
+
+def _named_factors(given: Mapping[Any, float], target: Target) -> Floats:
+    names = list(map(as_text, target.classes))
+    factors = np.ones(len(names))
+    for label, factor in given.items():
+        if not isinstance(factor, Real) or not 0 < float(factor) < math.inf:
+            raise IfthenError(f"The weight of class {label!r} must be above 0, not {factor!r}.")
+        if label in target.classes:
+            factors[target.classes.index(label)] = factor
+        # A fold may lack a class, so a stranger is an error only while some class is unnamed.
+        elif not set(target.classes) <= set(given):
+            factors[names.index(find_name(as_text(label), names, "class"))] = factor
+    return factors

@@ -1,0 +1,1 @@
+"""The compiled search that learners share, and the encoding that it works on."""

@@ -1,0 +1,57 @@
+"""The one way in which kernels are compiled: lazily, cached, and without holding the GIL."""
+
+import hashlib
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import caching, event
+from numba.extending import register_jitable
+
+from ifthen import progress
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Numba notices edits to a kernel's own file only, and would run stale copies of its helpers.
+_SOURCES = hashlib.sha256(
+    b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+).digest()
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file._source_stamp = _SOURCES
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        # A full disk costs the next process its compile time, and nothing else.
+        with suppress(OSError):
+            super().save_overload(signature, compiled)
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    def on_start(self, compiling: Any) -> None:
+        if compiling.data["dispatcher"].py_func.__module__.startswith("ifthen."):
+            progress.report(progress.COMPILING)
+
+    def on_end(self, compiling: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())
+
+
+def kernel(function: Function) -> Function:
+    """A function that Python calls. No fastmath, since ties decide rules."""
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    # Numba raises this when it has nowhere to write.
+    with suppress(RuntimeError):
+        compiled._cache = _Cache(function)
+    return cast(Function, compiled)
+
+
+def helper(function: Function) -> Function:
+    """A function that only kernels call. It compiles faster, having no wrapper for Python."""
+    return cast(Function, register_jitable(error_model="numpy")(function))

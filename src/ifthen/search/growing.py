@@ -1,0 +1,147 @@
+"""The grower: add the test with the best FOIL gain until no negative row is left."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ifthen.rules.table import Floats
+from ifthen.search.bitsets import ZERO, Bits, Ints, list_rows
+from ifthen.search.compiling import helper, kernel
+from ifthen.search.histograms import TOP, Binned, best_bin, best_cut, fill, fill_window
+
+POSITIVE, NEGATIVE, DROPPED = 0, 1, 2
+
+
+class Scratch(NamedTuple):
+    """Working memory, made once for a fit. Each array has a row for each side."""
+
+    rows: Ints
+    n_rows: Ints
+    histograms: Floats
+    window: Floats
+
+
+def scratch_for(data: Binned) -> Scratch:
+    return Scratch(
+        np.empty((3, len(data.bins)), np.int32),
+        np.zeros(3, np.int32),
+        np.empty((2, len(data.edges))),
+        np.empty((2, int(data.edges.max(initial=0)) + 2)),
+    )
+
+
+@kernel
+def grow(
+    data: Binned, scratch: Scratch, rows: Bits, positives: Bits, least: float, tests: Ints
+) -> int:
+    """Write tests as (column, lowest rank, highest rank), and return how many there are.
+
+    Growing ends when `tests` is full, nothing gains, or the best test keeps less positive weight
+    than `least`.
+    """
+    for side in range(2):
+        flip = ZERO if side == POSITIVE else ~ZERO
+        scratch.n_rows[side] = list_rows(rows, positives, flip, scratch.rows[side])
+        _update(data, scratch, side, side)
+    for n_tests in range(len(tests)):
+        column, low, high = _best_test(data, scratch)
+        if column < 0:
+            return n_tests
+        low, high = _narrow(data, scratch, column, low, high)
+        if _weight(data, scratch.histograms[POSITIVE]) < least:
+            return n_tests
+        tests[n_tests, 0], tests[n_tests, 1], tests[n_tests, 2] = column, low, high
+    return len(tests)
+
+
+@helper
+def _best_test(data: Binned, scratch: Scratch) -> tuple[int, int, int]:
+    positives, negatives = scratch.histograms[POSITIVE], scratch.histograms[NEGATIVE]
+    positive, negative = _weight(data, positives), _weight(data, negatives)
+    precision = (positive + 1) / (positive + negative + 1)
+    best, chosen, low, high = 0.0, -1, 0, 0
+    for column in range(len(data.ordered) if negative > 0 else 0):
+        known = slice(data.starts[column] + 1, data.starts[column + 1])
+        if data.ordered[column]:
+            gain, first, last = best_cut(positives[known], negatives[known], precision, best)
+        else:
+            gain, first, last = best_bin(positives[known], negatives[known], precision, best)
+        if gain > best:
+            best, chosen, low, high = gain, column, first, last
+    if chosen >= 0:
+        edges = data.edges[data.starts[chosen] : data.starts[chosen + 1]]
+        if edges[-1] >= len(edges):
+            low, high = _refine(
+                data, scratch, chosen, edges, low if high == TOP else high, precision
+            )
+    return chosen, low, high
+
+
+@helper
+def _refine(
+    data: Binned, scratch: Scratch, column: int, edges: Ints, end: int, precision: float
+) -> tuple[int, int]:
+    """The best cut among the single values in and beside the bin that ends a coarse interval."""
+    first = np.int64(edges[end - 1 if end > 0 else 0]) - 1
+    width = edges[end + 2 if end + 2 < len(edges) else end + 1] - first + 1
+    for side in range(2):
+        rows = scratch.rows[side][: scratch.n_rows[side]]
+        fill_window(data.ranks[column], rows, data.weights, first, scratch.window[side][:width])
+    positives, negatives = scratch.window[POSITIVE][:width], scratch.window[NEGATIVE][:width]
+    _, low, high = best_cut(positives, negatives, precision, np.float64(0))
+    return first + low if low > 0 else 0, first + high if high < width - 1 else TOP
+
+
+@helper
+def _narrow(data: Binned, scratch: Scratch, column: int, low: int, high: int) -> tuple[int, int]:
+    """Keep the rows that pass, and move each end to the middle of the gap that it stands in."""
+    below, above = -1, TOP
+    for side in range(2):
+        nearest_below, nearest_above = _partition(data.ranks[column], low, high, scratch, side)
+        below = nearest_below if nearest_below > below else below
+        above = nearest_above if nearest_above < above else above
+        _update(
+            data, scratch, side, DROPPED if scratch.n_rows[DROPPED] < scratch.n_rows[side] else side
+        )
+    if not data.ordered[column]:
+        return low, high
+    return (below + low + 2) // 2 if below >= 0 else 0, (
+        high + above - 1
+    ) // 2 if above < TOP else TOP
+
+
+@helper
+def _partition(ranks: Ints, low: int, high: int, scratch: Scratch, side: int) -> tuple[int, int]:
+    """Move the rows that fail to the dropped list; return their ranks nearest to each end."""
+    rows, dropped = scratch.rows[side], scratch.rows[DROPPED]
+    n_kept, below, above = 0, -1, TOP
+    for at in range(scratch.n_rows[side]):
+        row = rows[at]
+        rank = np.int64(ranks[np.uint32(row)])
+        # Writing to both lists costs less than a branch that cannot be predicted.
+        rows[np.uint64(n_kept)] = dropped[np.uint64(at - n_kept)] = row
+        n_kept += (rank >= low) & (rank <= high)
+        below = rank if (rank < low) & (rank > below) else below
+        above = rank if (rank > high) & (rank < above) else above
+    scratch.n_rows[DROPPED] = scratch.n_rows[side] - n_kept
+    scratch.n_rows[side] = n_kept
+    return below, above
+
+
+@helper
+def _update(data: Binned, scratch: Scratch, side: int, counted: int) -> None:
+    """Bring a side's histogram up to date: count its rows afresh, or subtract the dropped."""
+    histogram = scratch.histograms[side]
+    for at in range(0 if counted == DROPPED else len(histogram)):
+        histogram[at] = 0.0
+    rows = scratch.rows[counted][: scratch.n_rows[counted]]
+    fill(data, rows, -1.0 if counted == DROPPED else 1.0, histogram)
+
+
+@helper
+def _weight(data: Binned, histogram: Floats) -> float:
+    """Every row is in one of the first column's bins."""
+    total = 0.0
+    for at in range(data.starts[1]):
+        total += histogram[at]
+    return total

@@ -1,0 +1,82 @@
+"""From tests on ranks to conditions on values, with thresholds that are easy to read."""
+
+import math
+import sys
+from collections.abc import Iterable, Sequence
+from decimal import ROUND_HALF_EVEN, Context
+
+import numpy as np
+
+from ifthen.rules.conditions import Category, Condition, Interval, Missing, Test, merge
+from ifthen.rules.decimals import exact
+from ifthen.rules.table import Floats
+from ifthen.search.encoding import Encoded
+from ifthen.search.histograms import TOP
+
+_CALENDAR_UNITS = ("Y", "M", "D", "h", "m", "s", "ms", "us")
+_ROUNDINGS = [Context(digits, ROUND_HALF_EVEN) for digits in range(1, 18)]
+
+
+class Decoder:
+    def __init__(self, encoded: Encoded) -> None:
+        self._encoded = encoded
+        self._whole: dict[int, bool] = {}
+
+    def conditions(self, tests: Iterable[Sequence[int]]) -> tuple[Condition, ...]:
+        return merge(self._test(*test) for test in tests)
+
+    def _test(self, position: int, low: int, high: int) -> Test:
+        column, values = self._encoded.columns[position], self._encoded.values[position]
+        if isinstance(values, tuple):
+            return Category(column.name, (values[low],))
+        if low == 0 and high == TOP:
+            return Missing(column.name, negated=True)
+        below = high if low == 0 else low - 1
+        pair = float(values[below]), float(values[below + 1])
+        # A number belongs with what lies below it, and a date with what comes after it.
+        is_date = column.kind == "date"
+        cut = (
+            date_between(*pair)
+            if is_date
+            else number_between(*pair, self._is_whole(position, values))
+        )
+        if low == 0:
+            return Interval(column.name, high=cut, high_closed=not is_date)
+        return Interval(column.name, low=cut, low_closed=is_date)
+
+    def _is_whole(self, position: int, values: Floats) -> bool:
+        if position not in self._whole:
+            self._whole[position] = bool((values == np.round(values)).all())
+        return self._whole[position]
+
+
+def number_between(low: float, high: float, whole: bool) -> float:
+    """The shortest decimal between two values, nearest to their middle.
+
+    In a column of whole numbers, `low` itself stands in for a fraction: `<= 22`, not `<= 22.5`.
+    """
+    if math.isinf(high):
+        return max(low, -sys.float_info.max)
+    if math.isinf(low):
+        low = max(high - max(abs(high), 1), -sys.float_info.max)
+    if whole and high - low == 1:
+        return low
+    if low < 0 < high:
+        return 0.0
+    middle = (exact(low) + exact(high)) / 2
+    candidates = (float(rounding.plus(middle)) for rounding in _ROUNDINGS)
+    return next((cut for cut in candidates if low < cut < high), low)
+
+
+def date_between(early: float, late: float) -> float:
+    """The roundest moment after `early` and no later than `late`, nearest to their middle."""
+    epoch = np.datetime64(0, "us")
+    middle = epoch + np.timedelta64(round((early + late) / 2 * 1e6), "us")
+    for unit in _CALENDAR_UNITS:
+        start = middle.astype(f"datetime64[{unit}]")
+        moments = sorted((start, start + np.timedelta64(1, unit)), key=lambda m: abs(m - middle))
+        for moment in moments:
+            seconds = float((moment - epoch) / np.timedelta64(1, "s"))
+            if early < seconds <= late:
+                return seconds
+    return late
