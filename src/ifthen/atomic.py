@@ -3,12 +3,23 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from ifthen.messages import IfthenError
+
+
+def require_place(path: Path, inputs: Iterable[Path | None]) -> None:
+    """Refuse, before any long work, an output that has nowhere to go or would destroy an input."""
+    path = path.expanduser()
+    if path.is_dir():
+        raise IfthenError(f"Cannot write {path}: it is a folder.")
+    if not path.parent.is_dir():
+        raise IfthenError(f"Cannot write {path}: there is no folder {path.parent}.")
+    if path.is_file() and any(one and one.exists() and one.samefile(path) for one in inputs):
+        raise IfthenError(f"Writing {path} would destroy an input; choose another name.")
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -28,6 +28,11 @@ class Source:
     named: bool
     spellings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     is_sparse: bool = False
+
+    def without(self, name: str) -> "Source":
+        gone = self.names.index(name)
+        names = self.names[:gone] + self.names[gone + 1 :]
+        return replace(self, names=names, column=lambda at: self.column(at + (at >= gone)))
 
 
 def source_of(data: Any) -> Source:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ifthen.formats.phrases import Phrases
+from ifthen.formats.phrases import Phrases, default_word
 from ifthen.rules.explaining import DEFAULT
 from ifthen.rules.model import Block, Model, Rule, Statistics
 from ifthen.rules.scoring import favoured
@@ -31,10 +31,6 @@ def rule_records(model: Model) -> list[dict[str, Any]]:
         }
         for number, block, rule in numbered_rules(model)
     ]
-
-
-def default_word(block: Block) -> str:
-    return "base" if block.combine == "add" else "else"
 
 
 def _conclusion(model: Model, phrases: Phrases, block: Block, rule: Rule) -> dict[str, Any]:

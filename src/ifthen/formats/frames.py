@@ -1,19 +1,26 @@
 """Rules and explanations as pandas frames."""
 
+from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ifthen.formats.figures import default_word, numbered_rules, rule_records
+from ifthen.formats.figures import numbered_rules, rule_records
 from ifthen.formats.phrases import Phrases
 from ifthen.rules import scoring
-from ifthen.rules.explaining import DEFAULT, reasons
+from ifthen.rules.explaining import DEFAULT, Reasons, reasons
 from ifthen.rules.model import Model
-from ifthen.rules.table import Table
+from ifthen.rules.table import Indices, Table
 
-Explanation = tuple[tuple[int, ...], tuple[float, ...]]
+_Shares = tuple[tuple[int, ...], tuple[float, ...]]
+
+
+class Explanation(NamedTuple):
+    rules: tuple[int, ...]
+    shares: tuple[float, ...]
+    because: str
 
 
 def rule_frame(model: Model) -> pd.DataFrame:
@@ -26,42 +33,42 @@ def explanation_frame(model: Model, table: Table, original: Any) -> pd.DataFrame
     predicted = scoring.predictions(model, scores)
     if model.task == "labels":
         predicted = _objects([tuple(np.array(model.outputs, object)[row > 0]) for row in predicted])
-    # Rows share few explanations, so each is spelt once.
-    distinct, positions = _explanations(model, table, scores)
-    because = _because(model)
+    distinct, positions = explanations(model, table, scores)
     columns = {
-        "rules": _objects([rules for rules, _ in distinct]),
-        "shares": _objects([shares for _, shares in distinct]),
-        "because": _objects(["; ".join(map(because.__getitem__, rules)) for rules, _ in distinct]),
+        field: _objects([getattr(one, field) for one in distinct]) for field in Explanation._fields
     }
-    index = original.index if isinstance(original, pd.DataFrame) else None
     per_row = {name: pd.Series(column).array.take(positions) for name, column in columns.items()}
+    index = original.index if isinstance(original, pd.DataFrame) else None
     return pd.DataFrame({"prediction": predicted, **per_row}, index=index)
 
 
-def _explanations(
+def explanations(
     model: Model, table: Table, scores: scoring.Scores
-) -> tuple[list[Explanation], Any]:
-    if scores.positions is not None:
-        listed = [
-            ((number,), (rule.outcome[scoring.favoured(model, block, rule)] or 0.0,))
-            for number, block, rule in numbered_rules(model)
-        ]
-        return list(listed), scores.positions
-    found = reasons(model, table, scores)
-    starts = found.rows.searchsorted(np.arange(table.n_rows + 1)).tolist()
+) -> tuple[list[Explanation], Indices]:
+    """Rows share few explanations, so each is given once, with each row's position among them."""
+    phrases = Phrases(model)
+    texts = {n: " and ".join(phrases.conditions(rule)) for n, _, rule in numbered_rules(model)}
+    texts[DEFAULT] = "base" if model.blocks[0].combine == "add" else "no rule fits"
+    if scores.positions is None:
+        distinct, positions = _distinct(reasons(model, table, scores), table.n_rows)
+    else:
+        distinct, positions = list(_list_reasons(model)), scores.positions
+    spelt = [Explanation(r, s, "; ".join(texts[number] for number in r)) for r, s in distinct]
+    return spelt, positions
+
+
+def _list_reasons(model: Model) -> Iterator[_Shares]:
+    for number, block, rule in numbered_rules(model):
+        yield (number,), (rule.outcome[scoring.favoured(model, block, rule)] or 0.0,)
+
+
+def _distinct(found: Reasons, n_rows: int) -> tuple[list[_Shares], Indices]:
+    starts = found.rows.searchsorted(np.arange(n_rows + 1)).tolist()
     rules, shares = tuple(found.rules.tolist()), tuple(found.shares.tolist())
-    distinct: dict[Explanation, int] = {}
+    distinct: dict[_Shares, int] = {}
     each = ((rules[start:stop], shares[start:stop]) for start, stop in pairwise(starts))
     positions = np.fromiter((distinct.setdefault(one, len(distinct)) for one in each), np.intp)
     return list(distinct), positions
-
-
-def _because(model: Model) -> dict[int, str]:
-    phrases = Phrases(model)
-    texts = {n: " and ".join(phrases.conditions(rule)) for n, _, rule in numbered_rules(model)}
-    is_base = default_word(model.blocks[0]) == "base"
-    return texts | {DEFAULT: "base" if is_base else "no rule fits"}
 
 
 def _objects(items: list[Any]) -> Any:

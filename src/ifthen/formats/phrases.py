@@ -46,6 +46,10 @@ def date(seconds: float) -> str:
     return (EPOCH + timedelta(seconds=seconds)).isoformat().removesuffix("T00:00:00")
 
 
+def default_word(block: Block) -> str:
+    return "base" if block.combine == "add" else "else"
+
+
 class Phrases:
     """Spells the parts of one model."""
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ifthen.formats.phrases import Phrases, label, number, quoted, word
+from ifthen.formats.phrases import Phrases, default_word, label, number, quoted, word
 from ifthen.rules.conditions import Missing
 from ifthen.rules.model import Block, Model, Rule
 from ifthen.rules.schema import Column
@@ -27,17 +27,14 @@ def to_text(model: Model) -> str:
     return "\n".join(lines)
 
 
-def rule_text(phrases: Phrases, block: Block, rule: Rule) -> str:
-    outcome = phrases.outcome(block, rule)
+def rule_text(
+    phrases: Phrases, block: Block, rule: Rule, outcome: str = "", width: int = WIDTH
+) -> str:
+    outcome = outcome or phrases.outcome(block, rule)
     if rule.weight != 1:
         outcome += f" weight {number(rule.weight)}"
-    if not rule.conditions:
-        return wrap([f"{'base' if block.combine == 'add' else 'else'} {outcome}"])
-    return wrap([*clauses(phrases, rule), f"then {outcome}"])
-
-
-def clauses(phrases: Phrases, rule: Rule) -> list[str]:
-    return [f"{'and' if i else 'if'} {text}" for i, text in enumerate(phrases.conditions(rule))]
+    clauses = [f"{'and' if i else 'if'} {text}" for i, text in enumerate(phrases.conditions(rule))]
+    return wrap([*clauses, f"{'then' if clauses else default_word(block)} {outcome}"], width)
 
 
 def wrap(parts: list[str], width: int = WIDTH) -> str:

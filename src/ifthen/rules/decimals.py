@@ -1,9 +1,12 @@
 """Numbers as the decimals that are printed, since what is printed is the model."""
 
+import math
+import sys
 from collections.abc import Iterable, Mapping, Sequence
-from decimal import Decimal
+from decimal import Context, Decimal
 
 _MOST_PLACES = 18
+_ROUNDINGS = [Context(digits) for digits in range(1, 18)]
 
 
 def exact(number: float) -> Decimal:
@@ -19,6 +22,24 @@ def places(numbers: Iterable[float]) -> int:
 def shifted(number: float, by: int) -> float:
     """`number` times 10 ** `by`, without the error of multiplying floats."""
     return float(exact(number).scaleb(by))
+
+
+def number_between(low: float, high: float, whole: bool = False) -> float:
+    """The shortest decimal between two values, nearest to their middle.
+
+    In a column of whole numbers, `low` itself stands in for a fraction: `<= 22`, not `<= 22.5`.
+    """
+    if math.isinf(high):
+        return max(low, -sys.float_info.max)
+    if math.isinf(low):
+        low = max(high - max(abs(high), 1), -sys.float_info.max)
+    if whole and high - low == 1:
+        return low
+    if low < 0 < high:
+        return 0.0
+    middle = (exact(low) + exact(high)) / 2
+    candidates = (float(rounding.plus(middle)) for rounding in _ROUNDINGS)
+    return next((cut for cut in candidates if low < cut < high), low)
 
 
 def share_remainder(listed: Mapping[int, float], n_classes: int) -> tuple[float, ...]:

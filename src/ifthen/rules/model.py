@@ -7,6 +7,7 @@ from typing import Any, Literal
 from ifthen.messages import IfthenError
 from ifthen.rules.conditions import Category, Condition, Interval, Test, tests_in
 from ifthen.rules.plain import Plain
+from ifthen.rules.quality import Quality
 from ifthen.rules.schema import Column, Schema
 
 Label = bool | int | float | str
@@ -62,7 +63,7 @@ class Record(Plain, frozen=True):
     data_hash: str | None = None
     # Columns left out, each with the reason.
     set_aside: dict[str, str] = {}  # noqa: RUF012
-    held_out: dict[str, Any] = {}  # noqa: RUF012
+    held_out: Quality | None = None
 
 
 class Model(Plain, frozen=True):
@@ -114,6 +115,9 @@ def _check_outputs(model: Model) -> None:
     if model.cutoffs and model.task != "labels":
         _require(None in model.cutoffs, "One class must be left without a cut-off.")
     _check_statistics(model.training, n_outputs)
+    if quality := model.record.held_out:
+        _require(len(quality.classes) == n_outputs, "Held-out figures do not match the classes.")
+        _require(not quality.rare or 0 <= quality.rare.positive < n_outputs, "No such rare class.")
 
 
 def _check_block(block: Block, model: Model) -> None:

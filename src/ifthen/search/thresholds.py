@@ -1,20 +1,16 @@
 """From tests on ranks to conditions on values, with thresholds that are easy to read."""
 
-import math
-import sys
 from collections.abc import Iterable, Sequence
-from decimal import ROUND_HALF_EVEN, Context
 
 import numpy as np
 
 from ifthen.rules.conditions import Category, Condition, Interval, Missing, Test, merge
-from ifthen.rules.decimals import exact
+from ifthen.rules.decimals import number_between
 from ifthen.rules.table import Floats
 from ifthen.search.encoding import Encoded
 from ifthen.search.histograms import TOP
 
 _CALENDAR_UNITS = ("Y", "M", "D", "h", "m", "s", "ms", "us")
-_ROUNDINGS = [Context(digits, ROUND_HALF_EVEN) for digits in range(1, 18)]
 
 
 class Decoder:
@@ -48,24 +44,6 @@ class Decoder:
         if position not in self._whole:
             self._whole[position] = bool((values == np.round(values)).all())
         return self._whole[position]
-
-
-def number_between(low: float, high: float, whole: bool) -> float:
-    """The shortest decimal between two values, nearest to their middle.
-
-    In a column of whole numbers, `low` itself stands in for a fraction: `<= 22`, not `<= 22.5`.
-    """
-    if math.isinf(high):
-        return max(low, -sys.float_info.max)
-    if math.isinf(low):
-        low = max(high - max(abs(high), 1), -sys.float_info.max)
-    if whole and high - low == 1:
-        return low
-    if low < 0 < high:
-        return 0.0
-    middle = (exact(low) + exact(high)) / 2
-    candidates = (float(rounding.plus(middle)) for rounding in _ROUNDINGS)
-    return next((cut for cut in candidates if low < cut < high), low)
 
 
 def date_between(early: float, late: float) -> float:

@@ -1,0 +1,3 @@
+from ifthen.cli.main import main
+
+main()

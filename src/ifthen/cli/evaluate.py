@@ -1,0 +1,69 @@
+"""`ifthen evaluate`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import ifthen
+from ifthen.cli import options, terminal
+from ifthen.messages import IfthenError, count
+
+if TYPE_CHECKING:
+    from ifthen.rules.model import Model
+
+
+def evaluate(
+    context: typer.Context,
+    model: options.ModelFile,
+    data: options.DataFile,
+    target: Annotated[
+        str | None,
+        options.optional("COLUMN", "The true answers, if under a new name.", "--target", "-t"),
+    ] = None,
+    positive: options.Positive = None,
+    missing: options.Missing = None,
+    decimal: options.Decimal = None,
+    date_order: options.DateOrder = None,
+    header: options.Header = None,
+    sheet: options.Sheet = None,
+    separator: options.Separator = None,
+    skip: options.Skip = None,
+    encoding: options.Encoding = "utf-8",
+    as_json: options.Json = False,
+) -> None:
+    """Measure a saved model on a table that has the true answers."""
+    from ifthen.cli import inputs, reports, summaries
+    from ifthen.evaluation.testing import tested_on
+    from ifthen.formats.figures import rule_records
+
+    saved = ifthen.load(model).model
+    target = target or saved.target
+    if target is None:
+        raise IfthenError("The model does not know its target's name; give it with --target.")
+    with terminal.working(f"Measuring on {data.name!r}"):
+        _, source, overrides = inputs.read_for(saved, data, context.params)
+        measured, quality = tested_on(saved, source, overrides, target, _watched(saved, positive))
+    if as_json:
+        figures = summaries.quality_summary(measured, quality) or {}
+        terminal.print_json(
+            {"rows_read": source.n_rows, **figures, "rules": rule_records(measured)}
+        )
+        return
+    reports.print_paragraph(f"Read {count(source.n_rows, 'row')} from {data.name!r}.")
+    reports.print_rules(measured, "on this table")
+    if quality:
+        reports.print_quality(measured, quality, "On this table")
+
+
+def _watched(model: "Model", named: str | None) -> int | None:
+    """The class that is named, else the one that mattered when the model was learned."""
+    import numpy as np
+
+    from ifthen.evaluation.rare import class_to_watch
+
+    held_out = model.record.held_out
+    if named is None and held_out and held_out.rare:
+        return held_out.rare.positive
+    counts = np.array(model.training.sums) if model.training else np.ones(len(model.outputs))
+    watch = class_to_watch(model.outputs, counts, named) if model.task == "class" else None
+    return watch.positive if watch else None

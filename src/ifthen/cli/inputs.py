@@ -1,0 +1,51 @@
+"""From a command's options to a table."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from ifthen.data.files import Layout, read_cells
+from ifthen.data.overrides import Overrides, resolve_overrides
+from ifthen.data.sources import Source, arrow_source
+from ifthen.messages import name_key
+from ifthen.rules.model import Model
+
+_LAYOUT = ("header", "sheet", "separator", "skip", "encoding")
+
+
+def read_file(
+    path: Path, options: Mapping[str, Any], expected: Iterable[str]
+) -> tuple[pa.Table, Source]:
+    layout = Layout(**{name: options[name] for name in _LAYOUT}, expected=tuple(expected))
+    cells = read_cells(path, layout)
+    return cells.table, arrow_source(cells.table, cells.named)
+
+
+def read_for(
+    model: Model, path: Path, options: Mapping[str, Any]
+) -> tuple[pa.Table, Source, Overrides]:
+    """New rows for a model."""
+    expected = [column.name for column in model.schema.columns] if model.schema.named else []
+    cells, source = read_file(path, options, expected)
+    missing = gap_codes(options["missing"])
+    spelling = options["decimal"], options["date_order"]
+    return cells, source, resolve_overrides(source.names, (), (), missing, *spelling)
+
+
+def gap_codes(given: Iterable[str] | None) -> dict[str | None, list[str]]:
+    codes: dict[str | None, list[str]] = defaultdict(list)
+    for text in given or ():
+        column, _, code = text.rpartition("=")
+        codes[column or None].append(code if column else text)
+    return codes
+
+
+def column_list(given: Iterable[str] | None, names: Sequence[str]) -> list[str]:
+    """`a,b` is two columns, unless one column is called just that."""
+    keys = set(map(name_key, names))
+    return [
+        n for text in given or () for n in ([text] if name_key(text) in keys else text.split(","))
+    ]

@@ -1,0 +1,116 @@
+"""`ifthen learn`."""
+
+import ast
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import ifthen
+from ifthen import atomic
+from ifthen.cli import options, terminal
+from ifthen.cli.learners import LEARNERS
+from ifthen.cli.options import optional, repeatable
+from ifthen.messages import IfthenError, count, find_name, listing
+
+_PASSED_ON = "decimal date_order positive rebalance group time group_repeats estimate seed".split()  # noqa: SIM905
+_CONSTANTS = {"true": True, "false": False, "none": None}
+
+
+def learn(
+    context: typer.Context,
+    data: options.DataFile,
+    target: Annotated[
+        str | None, optional("COLUMN", "The column to predict.", "--target", "-t")
+    ] = None,
+    output: Annotated[
+        Path | None, optional("MODEL.json", "Save the model.", "--output", "-o")
+    ] = None,
+    learner: Annotated[
+        str, typer.Option("--with", metavar="LEARNER", help=f"One of {', '.join(LEARNERS)}.")
+    ] = "ripper",
+    settings: Annotated[
+        list[str] | None,
+        optional("NAME=VALUE", "A learner's setting, such as max_rules=5. Repeatable.", "--set"),
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, help="Decides rules and folds.")] = 0,
+    ignore: Annotated[list[str] | None, repeatable("COLUMN", "Leave a column out.")] = None,
+    keep: Annotated[
+        list[str] | None, repeatable("COLUMN", "Use a column that is set aside.")
+    ] = None,
+    categorical: Annotated[list[str] | None, repeatable("COLUMN", "Read it as categories.")] = None,
+    numeric: Annotated[list[str] | None, repeatable("COLUMN", "Read it as numbers.")] = None,
+    missing: options.Missing = None,
+    positive: options.Positive = None,
+    rebalance: Annotated[bool, typer.Option(help="Rebalance when that class is missed.")] = True,
+    group: Annotated[
+        str | None, optional("COLUMN", "Hold out whole groups, such as patients.")
+    ] = None,
+    time: Annotated[str | None, optional("COLUMN", "Predict later rows from earlier ones.")] = None,
+    test: Annotated[Path | None, optional("FILE", "Measure on this file, not on folds.")] = None,
+    group_repeats: Annotated[
+        bool, typer.Option("--group-repeats", help="Hold out identical rows together.")
+    ] = False,
+    estimate: Annotated[bool, typer.Option(help="Estimate quality on held-out rows.")] = True,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Folds to learn at once.")
+    ] = None,
+    decimal: options.Decimal = None,
+    date_order: options.DateOrder = None,
+    header: options.Header = None,
+    sheet: options.Sheet = None,
+    separator: options.Separator = None,
+    skip: options.Skip = None,
+    encoding: options.Encoding = "utf-8",
+    as_json: options.Json = False,
+) -> None:
+    """Learn rules from a table, and estimate how good they are."""
+    from ifthen.cli import inputs, reports, summaries
+
+    if output:
+        atomic.require_place(output, [data, test])
+    with terminal.working(f"Reading {data.name!r}"):
+        _, source = inputs.read_file(data, context.params, [target] if target else [])
+        if target is None:
+            raise IfthenError(
+                f"Name the column to predict with --target: {listing(source.names, 30)}."
+            )
+        target = find_name(target, source.names)
+        lists = {"ignore": ignore, "keep": keep, "categorical": categorical, "numeric": numeric}
+        arguments: dict[str, Any] = {name: context.params[name] for name in _PASSED_ON}
+        arguments |= {
+            name: inputs.column_list(given, source.names) for name, given in lists.items()
+        }
+        arguments |= {"missing": inputs.gap_codes(missing), "n_jobs": jobs or -1}
+        if test:
+            arguments["test"] = inputs.read_file(test, context.params, [target])[1]
+        rules = ifthen.learn(source, target, _estimator(learner, settings or [], seed), **arguments)
+    if output:
+        rules.save(output)
+    if as_json:
+        terminal.print_json({"rows_read": source.n_rows, **summaries.model_summary(rules.model)})
+    else:
+        size = f"{count(source.n_rows, 'row')} and {count(len(source.names), 'column')}"
+        reports.print_paragraph(f"Read {size} from {data.name!r}.")
+        reports.print_model(rules.model)
+    if output:
+        terminal.say(f"Saved the model in {output}.")
+
+
+def _estimator(learner: str, settings: list[str], seed: int) -> Any:
+    name, _ = LEARNERS[find_name(learner, list(LEARNERS), "learner")]
+    estimator = getattr(ifthen, name)(random_state=seed)
+    known = sorted(estimator.get_params().keys() - {"ignore", "verbose"})
+    for setting in settings:
+        key, equals, value = setting.partition("=")
+        if not equals:
+            raise IfthenError(f"--set takes NAME=VALUE, such as max_rules=5, not {setting!r}.")
+        estimator.set_params(**{find_name(key.replace("-", "_"), known, "setting"): _value(value)})
+    return estimator
+
+
+def _value(text: str) -> Any:
+    try:
+        return ast.literal_eval(text)
+    except (ValueError, SyntaxError):
+        return _CONSTANTS.get(text.lower(), text)

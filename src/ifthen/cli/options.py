@@ -1,0 +1,44 @@
+"""The arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+
+def repeatable(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=f"{text} Repeatable.", show_default=False)
+
+
+def optional(metavar: str, text: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=text, show_default=False)
+
+
+ModelFile = Annotated[Path, typer.Argument(metavar="MODEL", help="A file saved by learn.")]
+DataFile = Annotated[
+    Path,
+    typer.Argument(
+        metavar="DATA", help="A CSV, Parquet, JSON Lines, xlsx, ARFF or C4.5 file; gzipped or not."
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Positive = Annotated[
+    str | None, optional("CLASS", "The class that must not be missed; by default a rare one.")
+]
+
+Missing = Annotated[
+    list[str] | None,
+    repeatable("[COLUMN=]VALUE", "A value that stands for a gap, everywhere or in one column."),
+]
+Decimal = Annotated[str | None, optional(".|,", "The decimal mark, where 1,234 could be either.")]
+DateOrder = Annotated[
+    str | None, optional("dmy|mdy", "The order, where 01/02/2024 could be either.")
+]
+Header = Annotated[
+    bool | None,
+    typer.Option("--header/--no-header", help="Whether the first row holds the column names."),
+]
+Sheet = Annotated[str | None, optional("NAME", "The sheet of a workbook.")]
+Separator = Annotated[str | None, optional("CHARACTER", "What stands between cells.")]
+Skip = Annotated[int | None, optional("LINES", "How many lines come before the table.")]
+Encoding = Annotated[str, typer.Option(metavar="NAME", help="The encoding of a text file.")]

@@ -1,0 +1,49 @@
+"""The table that `predict` writes: the input as it was written, and then the model's answers."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pyarrow as pa
+
+from ifthen.data.raw import as_text
+from ifthen.formats.frames import explanations
+from ifthen.formats.phrases import number
+from ifthen.messages import remark
+from ifthen.rules import scoring
+from ifthen.rules.model import Model
+from ifthen.rules.table import Table
+
+
+def with_predictions(cells: pa.Table, model: Model, table: Table, explain: bool) -> pa.Table:
+    added = dict(_answers(model, table, explain))
+    names = cells.column_names
+    for position, name in enumerate(names):
+        if name in added:
+            while names[position] in added or names.count(names[position]) > 1:
+                names[position] += "_input"
+            remark(f"The table already has a column {name!r}; it is kept as {names[position]!r}.")
+    return pa.Table.from_arrays([*cells.columns, *added.values()], [*names, *added])
+
+
+def _answers(model: Model, table: Table, explain: bool) -> Iterator[tuple[str, Any]]:
+    scores = scoring.score(model, table)
+    predicted, names = scoring.predictions(model, scores), list(map(as_text, model.outputs))
+    if model.task == "labels":
+        yield from ((f"prediction_{name}", predicted[:, i]) for i, name in enumerate(names))
+    else:
+        is_mixed = len(set(map(type, model.outputs))) > 1
+        yield "prediction", pa.array(map(as_text, predicted) if is_mixed else predicted)
+    if model.task != "number":
+        # Digits past these are the noise of dividing floats.
+        chances = scoring.probabilities(model, scores).round(12)
+        yield from ((f"probability_{name}", chances[:, i]) for i, name in enumerate(names))
+    if explain:
+        distinct, positions = explanations(model, table, scores)
+        yield "rules", pa.array([" ".join(map(str, one.rules)) for one in distinct]).take(positions)
+        if not model.is_list:
+            shares = [" ".join(map(number, one.shares)) for one in distinct]
+            yield "shares", pa.array(shares).take(positions)
+        yield (
+            "because",
+            pa.array([one.because for one in distinct], pa.large_string()).take(positions),
+        )

@@ -1,0 +1,38 @@
+"""A model and its quality, gathered for `--json`."""
+
+from typing import Any
+
+from msgspec.structs import asdict
+
+from ifthen.formats.figures import rule_records
+from ifthen.formats.text import to_text
+from ifthen.rules.model import Model
+from ifthen.rules.quality import Quality
+
+
+def model_summary(model: Model) -> dict[str, Any]:
+    record = asdict(model.record)
+    held_out = record.pop("held_out")
+    return {
+        "target": model.target,
+        "classes": model.outputs,
+        "columns": {column.name: column.kind for column in model.schema.columns},
+        "n_rules": len(model.rules),
+        "n_conditions": sum(rule.size for rule in model.rules),
+        "rules": rule_records(model),
+        "text": to_text(model),
+        "held_out": quality_summary(model, held_out),
+        "record": record,
+    }
+
+
+def quality_summary(model: Model, quality: Quality | None) -> dict[str, Any] | None:
+    if quality is None:
+        return None
+    pairs = zip(model.outputs, quality.classes, strict=True)
+    classes = [{"class": name, **asdict(each)} for name, each in pairs]
+    summary = asdict(quality) | {"classes": classes}
+    if rare := quality.rare:
+        figures = {"share": rare.share, "average_precision": rare.average_precision}
+        summary["rare"] = classes[rare.positive] | figures
+    return summary

@@ -1,0 +1,105 @@
+"""Writing a table in the format that its file name asks for."""
+
+import gzip
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ifthen.data.raw import as_text
+from ifthen.messages import IfthenError, count, remark
+
+Writer = Callable[[pa.Table, Any], None]
+
+_BATCH_ROWS = 65_536
+_FORMULA = r"^(?:\s*[=+\-@]|[\t\r])"
+# Signed numbers, and signs alone, do nothing in a spreadsheet.
+_HARMLESS = r"^ *(?:[+-]+|[+-]\p{Sc}?[\d.,' ]*(?:[eE][+-]?\d+|(?i:inf))?[%\p{Sc}]?) *$"
+
+
+def writer_for(path: Path | None, as_json: bool, verbatim: bool) -> Writer:
+    writers: dict[str, Writer] = {
+        ".csv": partial(_write_delimited, separator=",", verbatim=verbatim),
+        ".tsv": partial(_write_delimited, separator="\t", verbatim=verbatim),
+        ".parquet": _write_parquet,
+        ".jsonl": partial(_write_json, lines=True),
+        ".json": partial(_write_json, lines=False),
+    }
+    suffix = path.suffix.lower() if path else ""
+    if path and suffix == ".gz":
+        return partial(_write_gzipped, writer_for(path.with_suffix(""), as_json, verbatim))
+    if suffix in ("", ".txt"):
+        return writers[".json" if as_json else ".csv"]
+    if suffix not in writers:
+        raise IfthenError(f"Cannot write a {suffix} file; end the name in {', '.join(writers)}.")
+    return writers[suffix]
+
+
+def _write_gzipped(write: Writer, table: pa.Table, stream: Any) -> None:
+    with gzip.GzipFile("", "wb", 6, stream, mtime=0) as packed:
+        write(table, packed)
+
+
+def _write_parquet(table: pa.Table, stream: Any) -> None:
+    import pyarrow.parquet as pq
+
+    pq.write_table(table, stream)
+
+
+def _write_json(table: pa.Table, stream: Any, lines: bool) -> None:
+    import msgspec
+
+    encoder = msgspec.json.Encoder(enc_hook=str)
+    if lines:
+        stream.writelines(
+            encoder.encode_lines(b.to_pylist()) for b in table.to_batches(_BATCH_ROWS)
+        )
+    else:
+        stream.write(encoder.encode(table.to_pylist()) + b"\n")
+
+
+def _write_delimited(table: pa.Table, stream: Any, separator: str, verbatim: bool) -> None:
+    """Arrow's own writer quotes every text cell, which would make numbers text in other tools."""
+    header = [pa.array([name]) for name in table.column_names]
+    n_guarded = 0
+    for columns in [header, *(batch.columns for batch in table.to_batches(_BATCH_ROWS))]:
+        cells = list(map(_texts, columns))
+        if not verbatim:
+            guarded = list(map(_guarded, cells))
+            cells, n_guarded = [c for c, _ in guarded], n_guarded + sum(n for _, n in guarded)
+        lines = pc.binary_join_element_wise(*(_quoted(c, separator) for c in cells), separator)
+        stream.write("".join(f"{line}\n" for line in lines.to_pylist()).encode())
+    if n_guarded:
+        remark(
+            f"Put ' before {count(n_guarded, 'cell')} that a spreadsheet would run as a formula; "
+            "--verbatim leaves them as they are."
+        )
+
+
+def _texts(column: pa.Array) -> pa.Array:
+    if pa.types.is_nested(column.type) or pa.types.is_binary(column.type):
+        return pa.array(map(as_text, column.to_pylist()), pa.string())
+    texts = column.cast(pa.string()).fill_null("")
+    if pa.types.is_timestamp(column.type):
+        return pc.replace_substring_regex(texts, r"(?: 00:00:00)?\.0+$| 00:00:00$", "")
+    return texts
+
+
+def _guarded(cells: pa.Array) -> tuple[pa.Array, int]:
+    runs = pc.match_substring_regex(cells, _FORMULA)
+    if runs.true_count:
+        runs = pc.and_not(runs, pc.match_substring_regex(cells, _HARMLESS))
+        cells = pc.if_else(runs, pc.binary_join_element_wise("'", cells, ""), cells)
+    return cells, runs.true_count
+
+
+def _quoted(cells: pa.Array, separator: str) -> pa.Array:
+    # Semicolons too: where a spreadsheet splits on those, one could set a formula free.
+    needs_quotes = pc.match_substring_regex(cells, f'["\\r\\n;{separator}]')
+    if not needs_quotes.true_count:
+        return cells
+    quoted = pc.binary_join_element_wise('"', pc.replace_substring(cells, '"', '""'), '"', "")
+    return pc.if_else(needs_quotes, quoted, cells)

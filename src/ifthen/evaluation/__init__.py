@@ -1,0 +1,1 @@
+"""Learning that keeps its user from fooling themselves."""

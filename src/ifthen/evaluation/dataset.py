@@ -1,0 +1,84 @@
+"""A table parted by the roles of its columns: inputs, target, and what decides the folds."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ifthen.data.overrides import Names, Overrides, find_names
+from ifthen.data.sources import Source
+from ifthen.data.tables import infer_table, remark_on_set_aside
+from ifthen.data.target import Target, target_from
+from ifthen.data.typist import Typist
+from ifthen.messages import IfthenError, find_name, option, remark
+from ifthen.rules.schema import Column
+from ifthen.rules.table import Coded, Floats, Indices, Table, Values, gaps
+
+_MANY_NUMBERS = 30
+
+
+@dataclass(frozen=True)
+class Dataset:
+    table: Table
+    target: Target
+    groups: Indices | None
+    times: Floats | None
+
+
+def dataset_of(
+    source: Source,
+    overrides: Overrides,
+    target: str,
+    *,
+    ignore: Names,
+    keep: Names,
+    group: str | None,
+    time: str | None,
+) -> Dataset:
+    """The rows that have a class."""
+    target = find_name(target, source.names)
+    group, time = (name and find_name(name, source.names) for name in (group, time))
+    if not source.n_rows:
+        raise IfthenError("The table has no rows.")
+    typist, kept = Typist(source, overrides), find_names(keep, source.names)
+    roles = {name: typist.infer(source.names.index(name)) for name in (target, group, time) if name}
+    ignored = (find_names(ignore, source.names) | (roles.keys() - kept)) - {target}
+    inputs = source.without(target)
+    table = infer_table(inputs, overrides, ignored, screened=set(inputs.names) - kept)
+    remark_on_set_aside(table, f"{option('keep')} names one to use")
+    if not table.values:
+        raise IfthenError(f"No column is left to learn {target!r} from.")
+    labels = _classes(*roles[target])
+    rows = labels.labelled_rows()
+    if len(rows) < table.n_rows:
+        table = table.take(rows)
+    groups = _groups(roles[group][1][rows]) if group else None
+    times = _times(roles[time][0], roles[time][1][rows]) if time else None
+    return Dataset(table, labels.take(rows), groups, times)
+
+
+def _classes(column: Column, values: Values) -> Target:
+    target = target_from(column, values)
+    n_classes = len(target.classes)
+    if n_classes == 1:
+        raise IfthenError(
+            f"Every row has {column.name!r} = {target.classes[0]!r}, so there is nothing to learn."
+        )
+    if n_classes > _MANY_NUMBERS and (column.is_ordered or 2 * n_classes > len(target.codes)):
+        remark(f"Each of the {n_classes:,} values of {column.name!r} is taken as a separate class.")
+    return target
+
+
+def _groups(values: Values) -> Indices:
+    """A row without a group is a group of its own."""
+    keys = values.codes if isinstance(values, Coded) else values
+    groups, alone = np.empty(len(keys), np.intp), gaps(values)
+    groups[~alone], distinct = pd.factorize(keys[~alone])
+    groups[alone] = len(distinct) + np.arange(alone.sum())
+    return groups
+
+
+def _times(column: Column, values: Values) -> Floats:
+    if isinstance(values, Coded):
+        raise IfthenError(f"{option('time', column.name)} needs a column of dates or numbers.")
+    return values

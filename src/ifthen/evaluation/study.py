@@ -1,0 +1,83 @@
+"""`ifthen.learn`: rules, with an honest estimate of how good they are."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+
+from ifthen.data.overrides import Codes, Names, resolve_overrides
+from ifthen.data.sources import source_of
+from ifthen.evaluation import checks
+from ifthen.evaluation.dataset import dataset_of
+from ifthen.evaluation.holdout import Holdout
+from ifthen.evaluation.rare import class_to_watch, fit_watching, remark_on_rare_class
+from ifthen.learners.base import RuleClassifier
+from ifthen.learners.covering.ripper import RipperClassifier
+from ifthen.messages import IfthenError
+from ifthen.rules.model import Label
+from ifthen.ruleset import RuleSet
+
+
+def learn(
+    data: Any,
+    target: str,
+    estimator: RuleClassifier | None = None,
+    *,
+    ignore: Names = (),
+    keep: Names = (),
+    categorical: Names = (),
+    numeric: Names = (),
+    missing: Codes | Mapping[Any, Codes] = (),
+    decimal: str | None = None,
+    date_order: str | None = None,
+    positive: Label | None = None,
+    rebalance: bool = True,
+    group: str | None = None,
+    time: str | None = None,
+    test: Any = None,
+    group_repeats: bool = False,
+    estimate: bool = True,
+    seed: int = 0,
+    n_jobs: int = -1,
+) -> RuleSet:
+    """Do what `ifthen learn` does. The estimate is in the rules' `record.held_out`.
+
+    Args:
+        data: A table with the target in it.
+        target: The column to predict.
+        estimator: The learner; RIPPER, seeded with `seed`, by default.
+        ignore: Columns to leave out.
+        keep: Columns to use although they would be set aside.
+        categorical, numeric, missing, decimal, date_order: As for `read`.
+        positive: The class that must not be missed; by default the rarest, if it is rare.
+        rebalance: Whether to rebalance and choose a cut-off when the rules miss that class.
+        group: A column whose rows are held out together, such as a patient.
+        time: A column of dates or numbers; later rows are predicted from earlier ones.
+        test: A table to measure on, in place of folds.
+        group_repeats: Whether identical rows are held out together.
+        estimate: Whether to make the held-out estimate.
+        seed: Decides the folds.
+        n_jobs: How many folds are learned at once; -1 is one for each core.
+    """
+    holdout = Holdout(group, time, test, group_repeats, estimate, seed, n_jobs)
+    estimator = estimator or RipperClassifier(random_state=seed)
+    if estimator.ignore != "auto":
+        raise IfthenError(
+            "Give the columns to leave out to learn, as ignore=, not to the estimator."
+        )
+    source = source_of(data)
+    overrides = resolve_overrides(source.names, categorical, numeric, missing, decimal, date_order)
+    dataset = dataset_of(
+        source, overrides, target, ignore=ignore, keep=keep, group=group, time=time
+    )
+    checks.remark_on_gap_codes(dataset.table)
+    checks.remark_on_giveaways(dataset.table, dataset.target.codes)
+    watch = class_to_watch(dataset.target.classes, dataset.target.counts(), positive)
+    acted_on = watch if rebalance and estimator.class_weight is None else None
+    fit = partial(fit_watching, estimator, watch=acted_on)
+    model = fit(dataset.table, dataset.target)
+    if acted_on:
+        remark_on_rare_class(model, acted_on.positive)
+    quality = holdout.quality(model, dataset, fit, overrides, watch.positive if watch else None)
+    return RuleSet(replace(model, record=replace(model.record, held_out=quality)))

@@ -1,0 +1,49 @@
+"""Measuring a finished model on a table that has the true classes in it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ifthen.data.overrides import Overrides
+from ifthen.data.sources import Source
+from ifthen.data.tables import conform_table
+from ifthen.data.target import target_from
+from ifthen.data.truth import rows_with_truth
+from ifthen.data.typist import Typist
+from ifthen.evaluation.drift import remark_on_novelties
+from ifthen.evaluation.metrics import answers_of, quality_of
+from ifthen.messages import IfthenError, find_name
+from ifthen.rules.model import Model
+from ifthen.rules.quality import Quality
+from ifthen.rules.schema import Column
+from ifthen.rules.statistics import measured
+
+
+class Tested(NamedTuple):
+    # With statistics from the test rows.
+    model: Model
+    quality: Quality | None
+
+
+def tested_on(
+    model: Model, source: Source, overrides: Overrides, target: str, positive: int | None
+) -> Tested:
+    if model.task == "labels":
+        raise IfthenError("Rules for several labels are measured with RuleSet.evaluate, in Python.")
+    target = find_name(target, source.names)
+    table = conform_table(source.without(target), model.schema, model.tested_columns(), overrides)
+    remark_on_novelties(model, table)
+    typist, position = Typist(source, overrides), source.names.index(target)
+    if model.task == "number":
+        numbers = typist.conform(position, Column(target, "number"))
+        return Tested(measured(model, *rows_with_truth(model, table, numbers)), None)
+    # Classes that are text stay text, even if this batch has only those that look like numbers.
+    if isinstance(model.outputs[0], str):
+        column = Column(target, "category", exact_case=True)
+        classes = target_from(column, typist.conform(position, column))
+    else:
+        classes = target_from(*typist.infer(position))
+    table, truth, weights = rows_with_truth(model, table, classes)
+    answers = answers_of(model, table, np.arange(table.n_rows), positive)
+    quality = quality_of([answers], truth, len(model.outputs), "a separate table", positive)
+    return Tested(measured(model, table, truth, weights), quality)
