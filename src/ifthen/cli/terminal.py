@@ -65,9 +65,9 @@ def working(activity: str) -> Iterator[None]:
     from rich.console import Console
     from rich.text import Text
 
-    with Console(stderr=True).status(Text(activity)) as status:
-        with progress.listening(lambda text: status.update(Text(text))):
-            yield
+    status = Console(stderr=True).status(Text(activity))
+    with status, progress.listening(lambda text: status.update(Text(text))):
+        yield
 
 
 def print_json(result: dict[str, Any]) -> None:

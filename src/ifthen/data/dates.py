@@ -49,7 +49,7 @@ def seconds_of(moments: NDArray[Any]) -> Floats:
 
 
 def moments_of(seconds: Floats) -> NDArray[Any]:
-    return np.round(seconds * 1e6).astype("timedelta64[us]") + np.datetime64(0, "us")
+    return np.asarray(np.round(seconds * 1e6).astype("timedelta64[us]") + np.datetime64(0, "us"))
 
 
 def _rewrite(texts: pa.Array, rewrites: list[tuple[str, str]]) -> pa.Array:

@@ -49,7 +49,7 @@ def _undecorated(texts: pa.Array) -> pa.Array:
     if len(pc.unique(currencies.field("sign"))) == 1:
         texts = pc.replace_substring_regex(texts, rf"^([-+(]?)(?:{_CURRENCY}) ?", r"\1")
         texts = pc.replace_substring_regex(texts, rf" ?(?:{_CURRENCY})(\)?)$", r"\1")
-    texts = pc.replace_substring_regex(texts, r"^\((.*)\)$", r"-\1")
+    texts = pc.replace_substring_regex(texts, r"^\((.*)\)$|^(.*\d)-$", r"-\1\2")
     # A spreadsheet holds 12% as 0.12, and its exports must agree with it.
     return pc.replace_substring_regex(texts, r" ?%$", "e-2")
 

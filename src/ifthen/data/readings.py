@@ -12,13 +12,12 @@ from ifthen.data.dates import date_readings
 from ifthen.data.numbers import are_codes, contain, number_readings
 from ifthen.data.raw import Text
 from ifthen.rules.schema import Kind
-from ifthen.rules.table import Floats, Mask
+from ifthen.rules.table import Floats, Indices, Mask
 
 # These are gaps among numbers, dates and booleans only. Among text, NA may be North America.
 GAP_MARKERS = frozenset(
-    ("", "?", ".", "-", "--", "---", "\u2013", "\u2014", "\\n", "<na>", "na", "n/a", "n.a.", "nan")
-    + ("nat", "nil", "none", "null", "missing", "unknown", "not available", "#n/a", "#div/0!")
-    + ("#name?", "#null!", "#num!", "#ref!", "#value!")
+    "|?|.|-|--|---|\u2013|\u2014|\\n|<na>|na|n/a|n.a.|nan|nat|nil|none|null|missing|unknown|"  # noqa: SIM905
+    "not available|#n/a|#div/0!|#name?|#null!|#num!|#ref!|#value!".split("|")
 )
 
 
@@ -47,7 +46,7 @@ class Cells:
 
     @cached_property
     def uses(self) -> Floats:
-        uses = np.bincount(self._codes + 1, minlength=len(self._known) + 1)[1:]
+        uses: Indices = np.bincount(self._codes + 1, minlength=len(self._known) + 1)[1:]
         return uses[self._known].astype(np.float64)
 
     def readings(self, kind: Kind) -> Readings:

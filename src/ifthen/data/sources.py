@@ -61,7 +61,7 @@ def arrow_source(table: pa.Table, named: bool = True) -> Source:
 
 
 def _pandas_source(frame: pd.DataFrame) -> Source:
-    labels = frame.columns.tolist()
+    labels: list[Any] = frame.columns.tolist()
     named = labels != list(range(len(labels)))
     names = _distinct(list(map(str, labels))) if named else _numbered(len(labels))
     spellings = frame.attrs.get(SPELLINGS, {})

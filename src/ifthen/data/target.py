@@ -45,7 +45,8 @@ class Target:
         unknown = [label for label, at in zip(self.classes, found, strict=True) if at is None]
         if len(unknown) == len(found) > 0:
             raise IfthenError(
-                f"The rules predict {listing(classes)}, but {self._described} has {listing(unknown)}."
+                f"The rules predict {listing(classes)}, "
+                f"but {self._described} has {listing(unknown)}."
             )
         if unknown:
             remark(f"The rules never saw {listing(unknown)}; those rows count as wrong.")
@@ -61,7 +62,7 @@ def target_of(y: Any) -> Target:
     if isinstance(y, Target):
         return y
     name = getattr(y, "name", None)
-    labels = y.array if isinstance(y, pd.Series) else _flat(y)
+    labels: Any = y.array if isinstance(y, pd.Series) else _flat(y)
     codes, distinct = pd.factorize(labels)
     return _sorted(name if name and isinstance(name, str) else None, distinct.tolist(), codes)
 

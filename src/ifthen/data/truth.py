@@ -15,6 +15,7 @@ def rows_with_truth(
     model: Model, table: Table, y: Any, sample_weight: Any = None
 ) -> tuple[Table, Truth, Floats]:
     """The rows whose answer is known, their answers and their weights."""
+    truth: Truth
     if model.task == "class":
         target = target_of(y)
         truth, rows = target.among(model.outputs), target.labelled_rows()

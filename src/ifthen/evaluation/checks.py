@@ -14,7 +14,7 @@ from ifthen.rules.table import Coded, Floats, Indices, Table, Values
 _SAMPLE_ROWS = 50_000
 # A column gives the target away if it removes all but this part of the confusion between classes.
 _GIVEAWAY = 0.05
-_MANY_REPEATS = 1 / 8
+_MANY_REPEATS = 0.1
 
 
 def remark_on_giveaways(table: Table, labels: Indices) -> None:
@@ -91,11 +91,13 @@ def repeat_groups(table: Table) -> Indices:
 def remark_on_repeats(table: Table) -> None:
     shifts = np.random.default_rng(0).integers(table.n_rows, size=len(table.values)).tolist()
     n_distinct = int(repeat_groups(table).max()) + 1
+    # Rows that a column set aside may tell apart are less likely to be copies.
+    many = _MANY_REPEATS * table.n_rows * (2 if table.set_aside else 1)
     # Few columns with few values repeat by chance, as they still do once shifted apart.
-    if len(pd.unique(_row_hashes(table, shifts))) - n_distinct >= _MANY_REPEATS * table.n_rows:
+    if len(pd.unique(_row_hashes(table, shifts))) - n_distinct >= many:
         remark(
-            f"{count(table.n_rows - n_distinct, 'row')} of {table.n_rows:,} repeat other rows, which "
-            f"can flatter the estimate; {option('group_repeats', True)} keeps copies in one fold."
+            f"{count(table.n_rows - n_distinct, 'row')} of {table.n_rows:,} repeat other rows, "
+            f"which can flatter the estimate; {option('group_repeats', True)} keeps them together."
         )
 
 

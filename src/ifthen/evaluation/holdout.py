@@ -1,4 +1,4 @@
-"""The held-out estimate. Everything that is chosen from the classes is chosen again in each fold."""
+"""The held-out estimate. Whatever is chosen from the classes is chosen again in each fold."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

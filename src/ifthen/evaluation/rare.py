@@ -18,6 +18,9 @@ from ifthen.rules.table import Floats, Table
 _RARE, _SMALL = 0.4, 0.7
 # Among many classes, one with fewer rows than this is a stray, not the point of the table.
 _LEAST_ROWS = 10
+# Powers of the ratio of the classes' sizes, mildest first. Full balance makes each rare row
+# look like many, which gives several times the rules and a lower held-out F1.
+_STRENGTHS = (1 / 3, 2 / 3, 1)
 
 
 class Watch(NamedTuple):
@@ -47,17 +50,21 @@ def fit_watching(estimator: Any, table: Table, target: Target, watch: Watch | No
     if watch is None or not 0 < counts[watch.positive] < counts.max():
         return plain
     positive, total = watch.positive, counts[watch.positive]
-    found, flagged = _flagged(plain, positive)
+    found, _ = _flagged(plain, positive)
     if found > 0 and found >= watch.least_recall * total:
         return plain
-    weight = {target.classes[positive]: float(counts.max() / total) ** POWER}
-    balanced = clone(estimator).set_params(class_weight=weight).fit(table, target).rules_.model
-    rebalanced = _with_best_cutoff(_at_true_rates(balanced), positive, total)
-    found_now, flagged_now = _flagged(rebalanced, positive)
-    return rebalanced if found_now / (flagged_now + total) > found / (flagged + total) else plain
+    for strength in _STRENGTHS:
+        weight = {target.classes[positive]: round(float(counts.max() / total) ** strength, 2)}
+        weighted = clone(estimator).set_params(class_weight=weight).fit(table, target).rules_.model
+        rebalanced = _with_best_cutoff(_at_true_rates(weighted), positive, total)
+        if _f1(rebalanced, positive, total) > _f1(plain, positive, total):
+            return rebalanced
+    return plain
 
 
-POWER = 1
+def _f1(model: Model, positive: int, total: float) -> float:
+    found, flagged = _flagged(model, positive)
+    return 2 * found / (flagged + total)
 
 
 def remark_on_rare_class(model: Model, positive: int) -> None:

@@ -42,14 +42,14 @@ def wrap(parts: list[str], width: int = WIDTH) -> str:
     pieces = [
         piece.strip()
         for part in parts
-        for piece in (_ITEM.findall(part) if len(part) > width - 3 else [part])
+        for piece in (_ITEM.findall(part) if len(part) > width - 2 else [part])
     ]
     lines = pieces[:1]
     for piece in pieces[1:]:
         if len(lines[-1]) + 1 + len(piece) <= width:
             lines[-1] += f" {piece}"
         else:
-            lines.append(f"   {piece}")
+            lines.append(f"  {piece}")
     return "\n".join(lines)
 
 

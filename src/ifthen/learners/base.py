@@ -137,7 +137,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         self.rules_ = rules
         self.classes_ = label_array(rules.classes)
         self.n_features_in_ = len(rules.schema.inputs)
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if rules.schema.named:
             self.feature_names_in_ = np.array(rules.schema.inputs, dtype=object)
 

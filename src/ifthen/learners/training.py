@@ -43,7 +43,7 @@ class Training:
 
     @cached_property
     def row_scale(self) -> float:
-        """Weights that are all below 1, such as boosting's, are shares rather than numbers of rows."""
+        """Weights that are all below 1, such as boosting's, are shares, not numbers of rows."""
         return 1 / float(self.weights.mean()) if self.weights.max() < 1 else 1.0
 
     def as_repeated_rows(self) -> tuple[Table, Indices, Floats]:

@@ -48,7 +48,7 @@ class Chunk:
             return met >= condition.least
         values = self._column(condition.column)
         if isinstance(condition, Missing):
-            return gaps(values) != condition.negated
+            return ~gaps(values) if condition.negated else gaps(values)
         if isinstance(condition, Category):
             assert isinstance(values, Coded)
             return self._categories.meets(condition, values)

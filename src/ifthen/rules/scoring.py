@@ -85,7 +85,7 @@ def decide(model: Model, scores: Scores) -> NDArray[Any]:
     cutoffs = np.array([np.nan if cut is None else shifted(cut, scores.shift) for cut in given])
     if model.task == "labels":
         even = 0.0 if model.link == "logistic" else shifted(0.5, scores.shift)
-        return scores.outputs >= np.where(np.isnan(cutoffs), even, cutoffs)
+        return np.asarray(scores.outputs >= np.where(np.isnan(cutoffs), even, cutoffs))
     if not model.cutoffs:
         return np.asarray(scores.outputs.argmax(axis=1))
     reached = scores.outputs >= cutoffs

@@ -9,7 +9,7 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from ifthen.rules.table import Floats, Mask
-from ifthen.search.compiling import helper, kernel
+from ifthen.search.compiling import helper, kernel, signed
 
 Bits = NDArray[np.uint64]
 Ints = NDArray[np.int32]
@@ -118,4 +118,4 @@ def draw_third(rows: Bits, state: Bits, drawn: Bits) -> None:
 def _roll(state: Bits) -> int:
     """0, 1 or 2, from the high bits of Knuth's 64-bit linear congruential generator."""
     state[0] = state[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-    return np.int64(((state[0] >> np.uint64(32)) * np.uint64(3)) >> np.uint64(32))  # type: ignore[return-value]
+    return signed(((state[0] >> np.uint64(32)) * np.uint64(3)) >> np.uint64(32))

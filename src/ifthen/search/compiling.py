@@ -7,12 +7,16 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import caching, event
 from numba.extending import register_jitable
 
 from ifthen import progress
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Inside a kernel, a plain 64-bit integer.
+signed = cast(Callable[[Any], int], np.int64)
 
 # Numba notices edits to a kernel's own file only, and would run stale copies of its helpers.
 _SOURCES = hashlib.sha256(

@@ -6,7 +6,7 @@ import numpy as np
 
 from ifthen.rules.table import Floats
 from ifthen.search.bitsets import ZERO, Bits, Ints, list_rows
-from ifthen.search.compiling import helper, kernel
+from ifthen.search.compiling import helper, kernel, signed
 from ifthen.search.histograms import TOP, Binned, best_bin, best_cut, fill, fill_window
 
 POSITIVE, NEGATIVE, DROPPED = 0, 1, 2
@@ -82,7 +82,7 @@ def _refine(
     data: Binned, scratch: Scratch, column: int, edges: Ints, end: int, precision: float
 ) -> tuple[int, int]:
     """The best cut among the single values in and beside the bin that ends a coarse interval."""
-    first = np.int64(edges[end - 1 if end > 0 else 0]) - 1
+    first = signed(edges[end - 1 if end > 0 else 0]) - 1
     width = edges[end + 2 if end + 2 < len(edges) else end + 1] - first + 1
     for side in range(2):
         rows = scratch.rows[side][: scratch.n_rows[side]]
@@ -117,10 +117,10 @@ def _partition(ranks: Ints, low: int, high: int, scratch: Scratch, side: int) ->
     n_kept, below, above = 0, -1, TOP
     for at in range(scratch.n_rows[side]):
         row = rows[at]
-        rank = np.int64(ranks[np.uint32(row)])
+        rank = signed(ranks[np.uint32(row)])
         # Writing to both lists costs less than a branch that cannot be predicted.
         rows[np.uint64(n_kept)] = dropped[np.uint64(at - n_kept)] = row
-        n_kept += (rank >= low) & (rank <= high)
+        n_kept += signed((rank >= low) & (rank <= high))
         below = rank if (rank < low) & (rank > below) else below
         above = rank if (rank > high) & (rank < above) else above
     scratch.n_rows[DROPPED] = scratch.n_rows[side] - n_kept

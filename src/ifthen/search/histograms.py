@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ifthen.rules.table import Floats, Mask
 from ifthen.search.bitsets import Ints
-from ifthen.search.compiling import helper
+from ifthen.search.compiling import helper, signed
 
 # An interval's end that excludes nothing. Gaps have rank -1, below the other open end, 0.
 TOP = 2**31 - 1
@@ -48,7 +48,7 @@ def fill_window(ranks: Ints, rows: Ints, weights: Floats, first: int, out: Float
     for at in range(len(rows)):
         row = np.uint32(rows[at])
         weight = weights[row] if len(weights) else 1.0
-        position = np.int64(ranks[row]) - first
+        position = signed(ranks[row]) - first
         position = position if position > 0 else 0
         position = position if position < len(out) else len(out) - 1
         out[np.uint64(position)] += weight if ranks[row] >= 0 else 0.0

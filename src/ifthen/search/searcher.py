@@ -1,5 +1,7 @@
 """Python's handle on the kernels: grow a rule, cover rows with it, and weigh them."""
 
+from typing import Any
+
 import numpy as np
 
 from ifthen.rules.table import Floats
@@ -22,7 +24,7 @@ class Searcher:
         self.all_rows = bitsets.pack(np.ones(len(encoded.labels), np.bool_))
         self._data = encoded.data
         self._scratch = growing.scratch_for(encoded.data)
-        self._state = np.random.SeedSequence(seed).generate_state(1, np.uint64)
+        self._state: Any = np.random.SeedSequence(seed).generate_state(1, np.uint64)
         self._tests = np.empty((min(longest or _MOST_TESTS, _MOST_TESTS), 3), np.int32)
 
     def rows_of(self, label: int) -> Bits:
@@ -54,7 +56,7 @@ class Searcher:
         """Which of the rows pass when each test in turn is left out."""
         before = self.prefix_covers(tests, rows)[:-1]
         after = self.prefix_covers(tests[::-1].copy(), rows)[-2::-1]
-        return before & after
+        return np.asarray(before & after)
 
     def tally(self, covers: Bits, sides: Bits, consume: bool = False) -> Floats:
         """The weight of each cover within each side; `consume` uses the sides' rows up."""

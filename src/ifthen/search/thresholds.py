@@ -1,6 +1,7 @@
 """From tests on ranks to conditions on values, with thresholds that are easy to read."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from ifthen.rules.table import Floats
 from ifthen.search.encoding import Encoded
 from ifthen.search.histograms import TOP
 
-_CALENDAR_UNITS = ("Y", "M", "D", "h", "m", "s", "ms", "us")
+_CALENDAR_UNITS: tuple[Any, ...] = ("Y", "M", "D", "h", "m", "s", "ms", "us")
 
 
 class Decoder:
@@ -51,7 +52,7 @@ def date_between(early: float, late: float) -> float:
     epoch = np.datetime64(0, "us")
     middle = epoch + np.timedelta64(round((early + late) / 2 * 1e6), "us")
     for unit in _CALENDAR_UNITS:
-        start = middle.astype(f"datetime64[{unit}]")
+        start: Any = middle.astype(f"datetime64[{unit}]")
         moments = sorted((start, start + np.timedelta64(1, unit)), key=lambda m: abs(m - middle))
         for moment in moments:
             seconds = float((moment - epoch) / np.timedelta64(1, "s"))
