@@ -45,9 +45,10 @@ class Cells:
         self.texts: pa.Array = trimmed.filter(self._known)
 
     @cached_property
-    def uses(self) -> Floats:
-        uses: Indices = np.bincount(self._codes + 1, minlength=len(self._known) + 1)[1:]
-        return uses[self._known].astype(np.float64)
+    def uses(self) -> Indices:
+        return np.bincount(self._codes + 1, minlength=len(self._known) + 1)[1:].compress(
+            self._known
+        )
 
     def readings(self, kind: Kind) -> Readings:
         if kind not in self._readings:

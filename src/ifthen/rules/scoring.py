@@ -80,7 +80,7 @@ def spoken(outcome: Outcome) -> list[int]:
 def decide(model: Model, scores: Scores) -> NDArray[Any]:
     """For each distinct output: a class's position, a flag for each label, or a number."""
     if model.task == "number":
-        return scores.unshifted()[:, 0]
+        return scores.unshifted().ravel()
     given = model.cutoffs or (None,) * len(model.outputs)
     cutoffs = np.array([np.nan if cut is None else shifted(cut, scores.shift) for cut in given])
     if model.task == "labels":

@@ -50,7 +50,7 @@ class Searcher:
         return covers
 
     def cover(self, tests: Tests, rows: Bits) -> Bits:
-        return self.prefix_covers(tests, rows)[-1].copy()
+        return np.array(self.prefix_covers(tests, rows)[-1])
 
     def covers_without_each(self, tests: Tests, rows: Bits) -> Bits:
         """Which of the rows pass when each test in turn is left out."""
