@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,9 @@ def read_for(
     """New rows for a model."""
     expected = [column.name for column in model.schema.columns] if model.schema.named else []
     cells, source = read_file(path, options, expected)
+    if not source.named and set(source.names) == {*model.schema.inputs, model.target}:
+        # It has no header, but is laid out as the training file was, target included.
+        source = replace(source, named=True)
     missing = gap_codes(options["missing"])
     spelling = options["decimal"], options["date_order"]
     return cells, source, resolve_overrides(source.names, (), (), missing, *spelling)

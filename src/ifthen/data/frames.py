@@ -54,7 +54,7 @@ def read(
     expected = tuple(column.name for column in schema.columns) if schema else ()
     table, named = read_cells(path, Layout(header, sheet, separator, skip, encoding, expected))
     source = arrow_source(table, named)
-    if schema and not named and len(source.names) == len(schema.inputs):
+    if schema and len(source.names) == len(schema.inputs):
         source = lined_up(source, schema)
     overrides = resolve_overrides(source.names, categorical, numeric, missing, decimal, date_order)
     typist, ignored = Typist(source, overrides), find_names(ignore, source.names)

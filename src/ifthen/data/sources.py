@@ -29,6 +29,10 @@ class Source:
     spellings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     is_sparse: bool = False
 
+    @property
+    def is_numbered(self) -> bool:
+        return self.names == _numbered(len(self.names))
+
     def without(self, name: str) -> "Source":
         gone = self.names.index(name)
         names = self.names[:gone] + self.names[gone + 1 :]

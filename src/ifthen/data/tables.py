@@ -52,6 +52,11 @@ def remark_on_set_aside(table: Table, remedy: str) -> None:
         remark(f"Set aside {', '.join(guessed)}; {remedy}.")
 
 
+def require_a_column(table: Table) -> None:
+    if not table.values:
+        raise IfthenError("No column is left to learn from.")
+
+
 def conform_table(
     data: Any, schema: Schema, needed: Sequence[Column], overrides: Overrides | None = None
 ) -> Table:
@@ -75,7 +80,9 @@ def lined_up(source: Source, schema: Schema) -> Source:
             f"X has {len(source.names)} features, but RuleSet is expecting {len(schema.inputs)} "
             "features as input; columns without names are matched by position."
         )
-    if not source.named and has_same_width:
+    # A file without a header keeps x0, x1, ... as a frame, although its target may have been x0.
+    is_renumbered = source.is_numbered and set(source.names) != set(schema.inputs)
+    if has_same_width and (is_renumbered or not source.named):
         return replace(source, names=schema.inputs, named=True)
     if not schema.named and has_same_width and not set(schema.inputs) & set(source.names):
         return replace(source, names=schema.inputs)

@@ -85,25 +85,24 @@ def _gap_codes(values: Floats) -> list[float]:
 
 def repeat_groups(table: Table) -> Indices:
     """A number for each row, shared by rows with the same inputs."""
-    return np.asarray(pd.factorize(_row_hashes(table, [0] * len(table.values)))[0])
+    return np.asarray(pd.factorize(_row_hashes(table))[0])
 
 
 def remark_on_repeats(table: Table) -> None:
-    shifts = np.random.default_rng(0).integers(table.n_rows, size=len(table.values)).tolist()
     n_distinct = int(repeat_groups(table).max()) + 1
     # Rows that a column set aside may tell apart are less likely to be copies.
     many = _MANY_REPEATS * table.n_rows * (2 if table.set_aside else 1)
-    # Few columns with few values repeat by chance, as they still do once shifted apart.
-    if len(pd.unique(_row_hashes(table, shifts))) - n_distinct >= many:
+    # Few columns with few values repeat by chance, as they still do once shuffled apart.
+    if len(pd.unique(_row_hashes(table, apart=True))) - n_distinct >= many:
         remark(
             f"{count(table.n_rows - n_distinct, 'row')} of {table.n_rows:,} repeat other rows, "
             f"which can flatter the estimate; {option('group_repeats', True)} keeps them together."
         )
 
 
-def _row_hashes(table: Table, shifts: list[int]) -> Indices:
-    hashes = np.zeros(table.n_rows, np.uint64)
-    for values, shift in zip(table.values.values(), shifts, strict=True):
+def _row_hashes(table: Table, apart: bool = False) -> Indices:
+    hashes, random = np.zeros(table.n_rows, np.uint64), np.random.default_rng(0)
+    for values in table.values.values():
         cells = pd.util.hash_array(values.codes if isinstance(values, Coded) else values)
-        hashes = hashes * np.uint64(1_000_003) + np.roll(cells, shift)
+        hashes = hashes * np.uint64(1_000_003) + (random.permutation(cells) if apart else cells)
     return hashes

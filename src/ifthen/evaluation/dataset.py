@@ -7,7 +7,7 @@ import pandas as pd
 
 from ifthen.data.overrides import Names, Overrides, find_names
 from ifthen.data.sources import Source
-from ifthen.data.tables import infer_table, remark_on_set_aside
+from ifthen.data.tables import infer_table, remark_on_set_aside, require_a_column
 from ifthen.data.target import Target, target_from
 from ifthen.data.typist import Typist
 from ifthen.messages import IfthenError, find_name, option, remark
@@ -46,8 +46,7 @@ def dataset_of(
     inputs = source.without(target)
     table = infer_table(inputs, overrides, ignored, screened=set(inputs.names) - kept)
     remark_on_set_aside(table, f"{option('keep')} names one to use")
-    if not table.values:
-        raise IfthenError(f"No column is left to learn {target!r} from.")
+    require_a_column(table)
     labels = _classes(*roles[target])
     rows = labels.labelled_rows()
     if len(rows) < table.n_rows:

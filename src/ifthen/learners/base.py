@@ -17,7 +17,7 @@ from sklearn.utils.validation import check_is_fitted
 from ifthen import progress
 from ifthen.data.overrides import find_names
 from ifthen.data.sources import source_of
-from ifthen.data.tables import infer_table, remark_on_set_aside
+from ifthen.data.tables import infer_table, remark_on_set_aside, require_a_column
 from ifthen.data.target import Target, target_of, weights_of
 from ifthen.data.truth import require_same_length
 from ifthen.learners import settings
@@ -69,7 +69,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn rules from any table. A sample weight counts as that many rows."""
         settings.check(self._settings, self)
-        target, table = self._target(y), self._table(X)
+        table, target = self._table(X), self._target(y)
         require_same_length(table, len(target.codes))
         weights = weights_of(sample_weight, table.n_rows)
         training = training_rows(table, target, weights, self.class_weight)
@@ -124,6 +124,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
             remark_on_set_aside(table, "ignore=[...] chooses the columns to leave out")
         else:
             table = infer_table(source, ignore=find_names(self.ignore, source.names))
+        require_a_column(table)
         return table
 
     def _seed(self) -> int:

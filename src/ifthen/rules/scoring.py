@@ -90,7 +90,7 @@ def decide(model: Model, scores: Scores) -> NDArray[Any]:
         return np.asarray(scores.outputs.argmax(axis=1))
     reached = scores.outputs >= cutoffs
     others = np.where(np.isnan(cutoffs), scores.outputs, -np.inf)
-    return np.where(reached.any(axis=1), reached.argmax(axis=1), others.argmax(axis=1))
+    return np.asarray(np.where(reached, np.inf, others).argmax(axis=1))
 
 
 def predictions(model: Model, scores: Scores) -> NDArray[Any]:
