@@ -85,6 +85,18 @@ def test_text_stays_text_on_a_terminal(run, loans):
     assert 'home = "[red]\\u001b[2J"' in run("learn", "loans.csv", "-t", "decision").out
 
 
+def test_long_names_stay_inside_the_table(run, loans):
+    renamed = loans.rename(columns={"income": "income " * 20}).replace({"refuse": "no " * 40})
+    renamed.to_csv("loans.csv", index=False)
+    result = run("learn", "loans.csv", "-t", "decision")
+    assert (result.code, max(map(len, result.out.splitlines()))) == (0, 80)
+
+
+def test_show_takes_a_model_without_statistics(run):
+    ifthen.RuleSet.parse("base a: 1 if x > 1 then b: 2").save("model.json")
+    assert "1  if x > 1 then b: +2" in run("show", "model.json").out
+
+
 def test_evaluate(run, learned, loans):
     changed = loans.assign(decision=loans.decision.str.upper())
     changed.loc[:39, "decision"] = "MAYBE"
@@ -118,6 +130,8 @@ def test_files_without_a_header(run, loans):
         ("learn loans.csv -t decision --set pases=1", "did you mean 'passes'"),
         ("learn loans.csv -t decision --set passes=many", "whole number"),
         ("learn loans.csv -t decision -o loans.csv", "would destroy an input"),
+        ("learn loans.csv -t decision -o bad.csv", "exists and is not a model"),
+        ("learn loans.csv -t decision --test loans.csv", "names the training file"),
         ("learn loans.csv -t decision -o no/model.json", "no folder"),
         ("predict loans.csv model.json", "not an ifthen model"),
         ("predict model.json bad.csv -o out.csv", "row 1 has 'lots'"),

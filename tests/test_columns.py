@@ -61,7 +61,8 @@ def test_dates(read, layout):
 
 
 def test_times_with_a_zone_become_utc(read):
-    assert read({"x": ["2024-01-01T01:30:00+02:00"]}).x[0] == dt.datetime(2023, 12, 31, 23, 30)
+    with pytest.warns(Remark, match="UTC"):
+        assert read({"x": ["2024-01-01T01:30:00+02:00"]}).x[0] == dt.datetime(2023, 12, 31, 23, 30)
 
 
 @pytest.mark.parametrize(
@@ -100,7 +101,7 @@ def test_codes_keep_their_zeros(read):
 
 
 def test_spellings_of_a_category_are_one(read):
-    cells = ["Café", "Café", "cafe\u0301 ", "CAFÉ", "tea"]
+    cells = ["Café", "Café", "cafe\u0301 ", "CAFÉ.", "tea"]
     with pytest.warns(Remark, match="count as one"):
         assert read({"x": cells}).x.tolist() == ["Café"] * 4 + ["tea"]
     assert read({"x": ["a", "A"]}, categorical="x").x.tolist() == ["a", "A"]
@@ -141,6 +142,42 @@ def test_a_small_batch_is_read_as_training_was(read):
     assert ifthen.RuleSet.parse(str(rules)).predict(batch).tolist() == [True]
     with pytest.raises(IfthenError, match="lost their leading zeros"):
         rules.predict(batch | {"code": [7]})
+
+
+@pytest.mark.parametrize(
+    ("declared", "test", "contested", "slips"),
+    [
+        ("date, day first", "x > 2023-06-01", "01/10/2023", ["02/13/2023", "02/14/2023"]),
+        ('number, decimal ","', "x > 1000", "60.000", ["1200.5", "3.5"]),
+    ],
+)
+def test_one_slip_cannot_change_how_other_rows_are_read(declared, test, contested, slips):
+    rules = ifthen.RuleSet.parse(f"column x: {declared} if {test} then high else low")
+    assert rules.predict({"x": [contested]}).tolist() == ["high"]
+    with pytest.raises(IfthenError, match=f"row 2 has '{slips[0]}'"):
+        rules.predict({"x": [contested, slips[0]]})
+    with pytest.warns(Remark, match="unlike in training"):
+        assert rules.predict({"x": [contested, *slips]})[0] == "low"
+
+
+def test_a_slip_cannot_overrule_custom_or_an_option(read):
+    with pytest.raises(IfthenError, match="should have a decimal point, but row 3 has '3,5'"):
+        read({"x": ["1.234", "2.345", "3,5"]})
+    with pytest.raises(IfthenError, match="should have the day first"):
+        read({"x": ["01/10/2023", "02/13/2023", "02/14/2023"]}, date_order="dmy")
+
+
+@pytest.mark.parametrize("text", ["a;b\nx;1.234\ny;2.345\n", "a,b\nx,1.200\ny,950\n"])
+def test_dots_that_may_group_thousands_are_not_guessed(tmp_path, text):
+    (tmp_path / "table.csv").write_text(text)
+    with pytest.raises(IfthenError, match="say which"):
+        ifthen.read(tmp_path / "table.csv")
+    assert ifthen.read(tmp_path / "table.csv", decimal=",").b[0] >= 1200
+
+
+@pytest.mark.parametrize("cell", ["2023-05", "05/2023", "May-2023", "MAY 2023"])
+def test_a_month_is_its_first_day(read, cell):
+    assert read({"x": [cell]}).x[0] == dt.datetime(2023, 5, 1)
 
 
 def test_identifiers_and_free_text_are_set_aside(loans):

@@ -101,6 +101,13 @@ def test_one_threshold_with_unbounded_ends(learner):
 
 
 @every_learner
+@pytest.mark.parametrize("values", [[1, 2, None, 3], ["a", "b", None, "c"]])
+def test_a_gap_can_be_the_signal(learner, values):
+    X, y = {"x": values * 30}, [0, 0, 1, 0] * 30
+    assert learner().fit(X, y).rules_.to_frame()["if"].tolist() == ["x is missing", "else"]
+
+
+@every_learner
 def test_one_class_gives_a_constant_model(learner):
     with pytest.warns(Remark, match="same class"):
         model = learner().fit(np.arange(10)[:, None], ["a"] * 10)

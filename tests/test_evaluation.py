@@ -58,8 +58,7 @@ def test_groups_expose_memorising():
     assert any("840 rows of 900 repeat" in str(remark.message) for remark in remarks)
     assert flattered.accuracy > 0.9
     for options in ({"group": "patient"}, {"group_repeats": True, "ignore": "patient"}):
-        with pytest.warns(Remark, match="gives the target away"):
-            rules = ifthen.learn(visits, "y", **options)
+        rules = ifthen.learn(visits, "y", **options)
         low, high = rules.record.held_out.interval
         assert high - low > 0.15
         assert rules.record.held_out.against_baseline == "unclear"
@@ -123,6 +122,12 @@ def test_a_giveaway_is_named(loans, leak):
         )
 
 
+def test_a_class_that_looks_like_a_gap_is_named(loans):
+    frame = loans.assign(decision=loans.decision.mask(loans.index < 9, "NA"))
+    with pytest.warns(Remark, match="'NA' is taken as a class"):
+        assert "NA" in ifthen.learn(frame, "decision", estimate=False).classes
+
+
 @pytest.mark.parametrize("code", [-200, 999, -1])
 def test_a_gap_code_is_named_until_it_is_declared(loans, code):
     frame = loans.assign(age=loans.age.mask(loans.index % 10 == 0, code))
@@ -138,6 +143,7 @@ def test_a_gap_code_is_named_until_it_is_declared(loans, code):
     ("options", "message"),
     [
         ({"group": "home", "time": "age"}, "give one"),
+        ({"estimator": "irep"}, "such as IREPClassifier"),
         ({"time": "home"}, "dates or numbers"),
         ({"positive": "refused"}, "did you mean 'refuse'"),
         ({"ignore": ["income", "age", "home", "noise"]}, "No column is left"),

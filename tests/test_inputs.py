@@ -43,6 +43,7 @@ FORMS = {
 }
 
 
+@pytest.mark.filterwarnings("ignore:Times with a zone")
 @pytest.mark.parametrize("form", FORMS)
 def test_named_tables(mixed, form):
     X, y = mixed
@@ -80,6 +81,23 @@ def test_numbered_columns_are_not_mistaken_when_the_target_came_first(loans):
     assert model.predict(new).tolist() == model.predict(training).tolist() == training.x0.tolist()
 
 
+def test_integer_labels_are_names():
+    X = pd.DataFrame(np.random.default_rng(0).random((100, 2)))
+    model = RipperClassifier().fit(X, X[0] > 0.7)
+    assert model.predict(X[[1, 0]]).tolist() == model.predict(X).tolist()
+
+
+def test_float32_and_float64_fall_on_the_same_side():
+    x = np.repeat([0.1, 0.2, 0.3, 0.4, 0.5], 30)
+    model = RipperClassifier().fit({"x": np.float32(x)}, x > 0.25)
+    assert model.predict({"x": x}).tolist() == (x > 0.25).tolist()
+
+
+def test_booleans_stand_for_the_words_that_training_saw():
+    model = RipperClassifier().fit({"x": ["Yes"] * 9 + ["No"] * 12}, [1] * 9 + [0] * 12)
+    assert model.predict({"x": [True, False]}).tolist() == [1, 0]
+
+
 def test_masked_cells_are_gaps():
     X = np.ma.masked_equal([[1.0]] * 10 + [[9.0]] * 20, 9)
     assert str(RipperClassifier().fit(X, [1] * 10 + [0] * 20).rules_[0]).startswith(
@@ -106,6 +124,7 @@ def test_rows_without_a_class_are_counted_and_skipped(loans):
     ("X", "y", "message"),
     [
         ("table.csv", [0], "ifthen.read"),
+        (pl.LazyFrame({"x": [1]}), [0], "collect"),
         ([[1, 2], [3]], [0, 1], "differ in length"),
         ({"x": [1, 2]}, [[0, 1], [1, 0]], "a class for each row"),
         ([[1], [2]], [0], "2 rows, but y has 1"),

@@ -16,7 +16,7 @@ from ifthen.rules.matching import chunks
 from ifthen.rules.model import Rule
 from ifthen.search.bitsets import pack
 from ifthen.search.encoding import encode
-from ifthen.search.histograms import TOP
+from ifthen.search.histograms import GAP, TOP
 from ifthen.search.searcher import Searcher
 from ifthen.search.thresholds import Decoder, date_between
 
@@ -66,7 +66,8 @@ class Slow:
             for rank in set(ranks[rows]) - {-1}
             for ends in ([(0, rank), (rank, TOP)] if self.ordered[column] else [(rank, rank)])
         ]
-        return max((self.gain(rows, test) for test in tests), default=0)
+        tests += [(column, *ends) for column in range(4) for ends in ((GAP, GAP), (0, TOP))]
+        return max(self.gain(rows, test) for test in tests)
 
 
 @settings(max_examples=200)

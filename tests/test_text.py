@@ -16,6 +16,7 @@ from ifthen import IfthenError, RuleSet
         ("x is known and (x > 3 or missing)", "x > 3"),
         ("(x > 3 or missing) and (x < 2 or missing)", "x is missing"),
         ("c != a and c ≠ b", "c not in {a, b}"),
+        ("c <> a and d is not missing", "c != a and d is known"),
         ("c in {a, b} and c != a", "c = b"),
         ("zone in {3, 4}", 'zone in {"3", "4"}'),
         ("smoker == TRUE", "smoker = true"),

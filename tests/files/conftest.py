@@ -12,7 +12,7 @@ class Reading:
     def __init__(self, path, **layout):
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", Remark)
-            self.table, self.named = read_cells(path, Layout(**layout))
+            self.table, self.named, _ = read_cells(path, Layout(**layout))
         self.columns = self.table.to_pydict()
         self.remarks = [str(warning.message) for warning in caught]
 

@@ -22,7 +22,7 @@ def read_file(
 ) -> tuple[pa.Table, Source]:
     layout = Layout(**{name: options[name] for name in _LAYOUT}, expected=tuple(expected))
     cells = read_cells(path, layout)
-    return cells.table, arrow_source(cells.table, cells.named)
+    return cells.table, arrow_source(*cells)
 
 
 def read_for(

@@ -69,6 +69,9 @@ def learn(
 
     if output:
         atomic.require_place(output, [data, test])
+        _require_no_table(output.expanduser())
+    if test and test.resolve() == data.resolve():
+        raise IfthenError("--test names the training file, whose rows are not held out.")
     with terminal.working(f"Reading {data.name!r}"):
         _, source = inputs.read_file(data, context.params, [target] if target else [])
         if target is None:
@@ -97,6 +100,15 @@ def learn(
         terminal.say(f"Saved the model in {output}.")
 
 
+def _require_no_table(output: Path) -> None:
+    """`-o` names a table in `predict`, so it is easy to name one here by mistake."""
+    if output.is_file() and output.stat().st_size and output.suffix.lower() != ".json":
+        try:
+            ifthen.load(output)
+        except IfthenError:
+            raise IfthenError(f"{output} exists and is not a model; choose another name.") from None
+
+
 def _estimator(learner: str, settings: list[str], seed: int) -> Any:
     name, _ = LEARNERS[find_name(learner, list(LEARNERS), "learner")]
     estimator = getattr(ifthen, name)(random_state=seed)
@@ -112,5 +124,5 @@ def _estimator(learner: str, settings: list[str], seed: int) -> Any:
 def _value(text: str) -> Any:
     try:
         return ast.literal_eval(text)
-    except (ValueError, SyntaxError):
+    except (ValueError, SyntaxError, TypeError):
         return _CONSTANTS.get(text.lower(), text)

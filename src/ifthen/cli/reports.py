@@ -1,13 +1,12 @@
 """A model and its quality, laid out for a terminal."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import Any
+from typing import Any, get_args
 
 import typer
-from rich.cells import cell_len
 
 from ifthen.cli import terminal
+from ifthen.cli.layout import print_table, room_for
 from ifthen.cli.learners import LEARNERS
 from ifthen.formats import text
 from ifthen.formats.figures import numbered_rules, rule_records
@@ -15,6 +14,7 @@ from ifthen.formats.phrases import Phrases, label, percent, word
 from ifthen.messages import count
 from ifthen.rules.model import Model, Record
 from ifthen.rules.quality import Quality
+from ifthen.rules.schema import Kind
 
 _MOST_CLASSES_NAMED = 6
 _PLURALS = {"category": "categories"}
@@ -38,37 +38,40 @@ def print_paragraph(words: str, bold: bool = False) -> None:
 
 def _print_inputs(model: Model) -> None:
     kinds = Counter(column.kind for column in model.schema.columns)
-    inputs = ", ".join(count(n, kind, _PLURALS.get(kind)) for kind, n in kinds.most_common())
+    inputs = ", ".join(
+        count(n, kind, _PLURALS.get(kind)) for kind in get_args(Kind) if (n := kinds[kind])
+    )
     print_paragraph(f"Inputs: {inputs or 'none'}.")
     if model.task == "class" and model.training:
         sizes = sorted(zip(model.training.sums, model.outputs, strict=True), key=lambda s: -s[0])
         named = [f"{label(name)} ({_rows(size)})" for size, name in sizes[:_MOST_CLASSES_NAMED]]
         named += [f"{len(sizes) - len(named)} more"] * (len(sizes) > len(named))
-        print_paragraph(f"Classes of {word(model.target or 'the target')}: {', '.join(named)}.")
+        target = word(model.target) if model.target else "the target"
+        print_paragraph(f"Classes of {target}: {', '.join(named)}.")
 
 
 def print_rules(model: Model, figures_from: str) -> None:
     size = count(sum(rule.size for rule in model.rules), "condition")
     meanings = "; ".join(dict.fromkeys(text.MEANINGS[block.combine] for block in model.blocks))
+    meaning = meanings.partition(";")[0] if model.is_list else meanings
     print()
-    heading = f"{count(len(model.rules), 'rule')} with {size}"
-    print_paragraph(f"{heading}: {meanings.partition(';')[0] if model.is_list else meanings}", True)
-    records = rule_records(model)
-    last = "mean" if model.task == "number" else "precision"
-    figures = [_figures(record, last) for record in records]
-    header = ["Rows", "Coverage", last.title()] if figures[0] else []
-    used = sum(2 + max(map(len, column)) for column in zip(header, *figures, strict=True))
-    room = terminal.width() - used - len(str(len(model.rules))) - 2
-    numbers = [str(record["rule"] or "") for record in records]
-    rows = [[n, t, *f] for n, t, f in zip(numbers, _rule_texts(model, room), figures, strict=True)]
-    _print_table(["#", "Rule", *header], rows, left=1, above=figures_from if header else "")
-    if header and model.is_list and model.rules:
+    print_paragraph(f"{count(len(model.rules), 'rule')} with {size}: {meaning}", bold=True)
+    _print_rule_table(model, figures_from if model.training else "")
+    if model.training and model.is_list and model.rules:
         typer.secho("Rows that an earlier rule takes are not counted again.", dim=True)
     for output, cutoff in zip(model.outputs, model.cutoffs, strict=False):
-        if cutoff is not None and model.link == "none":
-            print_paragraph(
-                f"The cut-off for {label(output)} is a probability of {percent(cutoff)}."
-            )
+        if cutoff is not None:
+            amount = f"a probability of {percent(cutoff)}" if model.link == "none" else cutoff
+            print_paragraph(f"The cut-off for {label(output)} is {amount}.")
+
+
+def _print_rule_table(model: Model, caption: str) -> None:
+    records, last = rule_records(model), "mean" if model.task == "number" else "precision"
+    header = ["#", "Rule", *(["Rows", "Coverage", last.title()] if caption else [])]
+    rows = [[str(r["rule"] or ""), "", *(_figures(r, last) if caption else [])] for r in records]
+    for row, rule in zip(rows, _rule_texts(model, room_for(header, rows, 1)), strict=True):
+        row[1] = rule
+    print_table(header, rows, 1, caption)
 
 
 def _rule_texts(model: Model, room: int) -> list[str]:
@@ -82,7 +85,7 @@ def _rule_texts(model: Model, room: int) -> list[str]:
 
 def _figures(record: dict[str, Any], last: str) -> list[str]:
     if "covered" not in record:
-        return []
+        return ["-"] * 3
     mean = "-" if record[last] is None else f"{record[last]:.4g}"
     quality = mean if last == "mean" else _share(record[last])
     return [_rows(record["covered"]), _share(record["coverage"]), quality]
@@ -95,14 +98,14 @@ def print_quality(model: Model, quality: Quality, heading: str) -> None:
     sizes = [each.rows for each in quality.classes]
     commonest = label(model.outputs[sizes.index(max(sizes))])
     print(f"Accuracy  {_share(quality.accuracy):>6}  95% interval {low} to {high}")
-    print(f"Baseline  {_share(quality.baseline):>6}  always {commonest}")
+    print_paragraph(f"Baseline  {_share(quality.baseline):>6}  always {commonest}")
     print_paragraph(_VERDICTS[quality.against_baseline])
     print()
     rows = [
         [label(name), _rows(each.rows), _share(each.recall), _share(each.precision)]
         for name, each in zip(model.outputs, quality.classes, strict=True)
     ]
-    _print_table(["Class", "Rows", "Recall", "Precision"], rows, left=0)
+    print_table(["Class", "Rows", "Recall", "Precision"], rows, 0)
     if rare := quality.rare:
         own = quality.classes[rare.positive]
         print()
@@ -125,26 +128,6 @@ def print_record(record: Record) -> None:
     if record.set_aside:
         columns = (f"{word(name)} ({reason})" for name, reason in record.set_aside.items())
         print_paragraph(f"Set aside: {', '.join(columns)}.")
-
-
-def _print_table(header: list[str], rows: list[list[str]], left: int, above: str = "") -> None:
-    """Column `left` is text, which may run over several lines; the others are figures."""
-    lines = [header]
-    for row in rows:
-        first, *rest = row[left].split("\n")
-        lines.append([*row[:left], first, *row[left + 1 :]])
-        lines += [[*[""] * left, line, *[""] * (len(row) - left - 1)] for line in rest]
-    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
-    if above:
-        typer.secho(above.rjust(sum(widths) + 2 * (len(widths) - 1)), dim=True)
-    for line in lines:
-        typer.secho(_aligned(line, widths, left), dim=line is header or None)
-
-
-def _aligned(cells: Sequence[str], widths: Sequence[int], left: int) -> str:
-    gaps = (" " * (width - cell_len(cell)) for cell, width in zip(cells, widths, strict=True))
-    pairs = enumerate(zip(cells, gaps, strict=True))
-    return "  ".join(cell + gap if i == left else gap + cell for i, (cell, gap) in pairs).rstrip()
 
 
 def _rows(weight: float) -> str:

@@ -35,7 +35,7 @@ def recode(coded: Coded, keys: list[str], kept: Iterable[str], values: tuple[str
 
 
 def case_twins(values: Iterable[str]) -> tuple[str, str] | None:
-    """Two values that differ in letter case alone, if there are any."""
+    """Two values that differ only in letter case or a final full stop, if there are any."""
     seen: dict[str, str] = {}
     for value in values:
         twin = seen.setdefault(category_key(value), value)

@@ -13,6 +13,8 @@ from ifthen.rules.table import Floats
 _TIME = (
     r"(?:[ T]\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AP]M)?(?: ?(?:Z|UTC|GMT|[+-]\d\d:?(?:\d\d)?))?)?"
 )
+OFFSET = r":\d\d(?:\.\d+)? ?[+-](?:0[1-9]|1\d)"
+ZONES_REMARK = "Times with a zone are compared, and printed in rules, in UTC."
 _MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
 _MONTH = rf"((?:{'|'.join(_MONTHS)}))(?:[A-Z]*[YHLETR])?\.?"
 _DAY, _YEAR = r"(\d{1,2})(?:ST|ND|RD|TH|\.)?", r"(\d{4}|\d\d)"
@@ -26,6 +28,9 @@ _UNAMBIGUOUS = [
     (rf"^(\d{{4}}){_GAP}(\d{{1,2}}){_GAP}(\d{{1,2}})", r"\1-\2-\3"),
     (rf"^{_DAY}[ /-]?{_MONTH}[ /-]?{_YEAR}({_TIME})$", r"Y\3-\2-\1\4"),
     (rf"^{_MONTH}[ /-]{_DAY}[ /-]{_YEAR}({_TIME})$", r"Y\3-\1-\2\4"),
+    (r"^(\d{4})[/-](\d\d)$", r"\1-\2-01"),
+    (r"^(\d\d?)/(\d{4})$", r"\2-\1-01"),
+    (rf"^{_MONTH}[ /-](\d{{4}})$", r"\2-\1-01"),
     *((f"-{name}-", f"-{number}-") for number, name in enumerate(_MONTHS, 1)),
 ]
 _ORDERS = {"dmy": r"Y\3-\2-\1\4", "mdy": r"Y\3-\1-\2\4"}

@@ -51,9 +51,13 @@ def read(
         skip: How many lines come before the table.
         encoding: The encoding of a text file.
     """
+    if not isinstance(path, str | os.PathLike):
+        raise IfthenError(f"read takes the path of a file, not a {type(path).__name__}.")
+    if not isinstance(schema, Schema | None):
+        raise IfthenError("schema takes a model's schema, as in schema=rules.schema.")
     expected = tuple(column.name for column in schema.columns) if schema else ()
-    table, named = read_cells(path, Layout(header, sheet, separator, skip, encoding, expected))
-    source = arrow_source(table, named)
+    cells = read_cells(path, Layout(header, sheet, separator, skip, encoding, expected))
+    source = arrow_source(*cells)
     if schema and len(source.names) == len(schema.inputs):
         source = lined_up(source, schema)
     overrides = resolve_overrides(source.names, categorical, numeric, missing, decimal, date_order)
@@ -69,7 +73,7 @@ def read(
             if schema is None:
                 raise
             # The rules may not need this column. If they do, predicting says what is wrong.
-            columns[name] = table.column(position).to_pandas()
+            columns[name] = cells.table.column(position).to_pandas()
             continue
         columns[name] = _as_pandas(column, values)
         if spelling := _spelling(column):

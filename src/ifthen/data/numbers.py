@@ -20,7 +20,7 @@ _GROUPING = {".": "[, '\u2019]", ",": "[. '\u2019]"}
 _PATTERNS = {mark: _pattern(f"[{mark}]", grouping) for mark, grouping in _GROUPING.items()}
 
 
-def number_readings(texts: pa.Array) -> dict[str, Floats]:
+def number_readings(texts: pa.Array, expected: str | None = None) -> dict[str, Floats]:
     """The texts' values under each decimal mark that could be meant; NaN where unreadable."""
     try:
         plain = np.asarray(texts.cast(pa.float64()))
@@ -28,7 +28,10 @@ def number_readings(texts: pa.Array) -> dict[str, Floats]:
         bare = _undecorated(texts)
         return {mark: _read(bare, mark) for mark in _PATTERNS}
     # One value such as 2.5 rules out the comma, and it nearly always comes early.
-    if not pc.all(pc.match_substring_regex(texts[:1000], _PATTERNS[","])).as_py():
+    if (
+        expected != ","
+        and not pc.all(pc.match_substring_regex(texts[:1000], _PATTERNS[","])).as_py()
+    ):
         return {".": plain}
     return {".": plain, ",": _read(texts, ",") if contain(texts, r"\.") else plain}
 

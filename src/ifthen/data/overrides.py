@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import get_args
 
+from ifthen import messages
 from ifthen.data.raw import as_text
 from ifthen.messages import IfthenError, find_name, option
 from ifthen.rules.schema import DateOrder, DecimalMark
@@ -52,6 +53,14 @@ def find_names(wanted: Names, names: Sequence[str]) -> frozenset[str]:
     return frozenset(find_name(str(name), names) for name in every)
 
 
+def missing_option(code: str, name: str | None) -> str:
+    """How to declare a gap code for one column, or for all."""
+    if name is None:
+        return option("missing", code)
+    return option("missing", f"{name}={code}" if messages.name_flags else {name: code})
+
+
 def _codes(given: Codes) -> tuple[str, ...]:
-    several = isinstance(given, Iterable) and not isinstance(given, str)
-    return tuple(map(as_text, given if several and isinstance(given, Iterable) else [given]))
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        return (as_text(given),)
+    return tuple(map(as_text, given))

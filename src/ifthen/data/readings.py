@@ -1,7 +1,7 @@
 """The ways in which a column of text can be read as numbers or as dates."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -22,24 +22,23 @@ GAP_MARKERS = frozenset(
 
 
 class Readings(NamedTuple):
-    """The spellings that read the most cells, each with its values; NaN where unreadable."""
-
+    # The cells' values under each spelling; NaN where unreadable.
     by_spelling: dict[str, Floats]
+    # The spellings that read the most cells, and the cells that even they cannot read.
+    fitting: list[str]
     unreadable: Mask
-
-    @property
-    def differ(self) -> Mask:
-        first, *others = self.by_spelling.values()
-        return ~self.unreadable & (first != others[0]) if others else np.zeros(len(first), bool)
+    # The cells that have a different value under each spelling.
+    contested: Mask
 
 
 class Cells:
     """The distinct cells of a text column that are not gaps."""
 
-    def __init__(self, text: Text, missing: Iterable[str]) -> None:
+    def __init__(self, text: Text, missing: Iterable[str], decimal: str | None = None) -> None:
         trimmed = pc.utf8_trim_whitespace(text.values)
         gaps = pa.array(GAP_MARKERS | {code.strip().lower() for code in missing}, trimmed.type)
         self._codes = text.codes
+        self._decimal = decimal
         self._known = ~np.asarray(pc.is_in(pc.utf8_lower(trimmed), gaps))
         self._readings: dict[Kind, Readings] = {}
         self.texts: pa.Array = trimmed.filter(self._known)
@@ -52,8 +51,10 @@ class Cells:
 
     def readings(self, kind: Kind) -> Readings:
         if kind not in self._readings:
-            read = date_readings if kind == "date" else number_readings
-            self._readings[kind] = _best(read(self.texts))
+            numbers = partial(number_readings, expected=self._decimal)
+            self._readings[kind] = _compared(
+                (date_readings if kind == "date" else numbers)(self.texts)
+            )
         return self._readings[kind]
 
     def likely_kind(self) -> Kind | None:
@@ -66,11 +67,11 @@ class Cells:
     def are_codes(self) -> bool:
         return are_codes(self.texts)
 
-    def first(self, chosen: Mask) -> tuple[int, int]:
-        """The first row that holds a chosen cell, and the position of that cell."""
+    def first(self, chosen: Mask) -> tuple[int, str]:
+        """The first row that holds a chosen cell, and that cell."""
         positions = self.per_row(np.where(chosen, np.arange(len(chosen)), np.nan))
         row = int(np.argmax(~np.isnan(positions)))
-        return row, int(positions[row])
+        return row, self.texts[int(positions[row])].as_py()
 
     def per_row(self, values: Floats) -> Floats:
         every = np.full(len(self._known) + 1, np.nan)
@@ -88,8 +89,9 @@ class Cells:
         return n_strays <= 3 or bool(self.uses[unreadable].sum() <= 0.05 * self.uses.sum())
 
 
-def _best(readings: dict[str, Floats]) -> Readings:
-    unreadable = {spelling: np.isnan(values) for spelling, values in readings.items()}
+def _compared(by_spelling: dict[str, Floats]) -> Readings:
+    unreadable = {spelling: np.isnan(values) for spelling, values in by_spelling.items()}
     fewest = min(unreadable.values(), key=np.count_nonzero)
-    best = {s: values for s, values in readings.items() if np.array_equal(unreadable[s], fewest)}
-    return Readings(best, fewest)
+    fitting = [spelling for spelling, mask in unreadable.items() if np.array_equal(mask, fewest)]
+    every = list(by_spelling.values())
+    return Readings(by_spelling, fitting, fewest, (every[0] < every[-1]) | (every[0] > every[-1]))

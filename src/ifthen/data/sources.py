@@ -28,6 +28,7 @@ class Source:
     named: bool
     spellings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     is_sparse: bool = False
+    separator: str | None = None
 
     @property
     def is_numbered(self) -> bool:
@@ -46,6 +47,8 @@ def source_of(data: Any) -> Source:
         return _pandas_source(data)
     if isinstance(data, str | os.PathLike):
         raise IfthenError("Expected a table, not a path; open the file with ifthen.read first.")
+    if hasattr(type(data), "collect"):
+        raise IfthenError("This table is lazy; call its collect() first.")
     # Whoever holds a sparse matrix has imported SciPy, so nobody else waits for it.
     if "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(data):
         return _sparse_source(data)
@@ -59,15 +62,18 @@ def source_of(data: Any) -> Source:
     return _array_source(data if isinstance(data, np.ma.MaskedArray) else np.asarray(data))
 
 
-def arrow_source(table: pa.Table, named: bool = True) -> Source:
+def arrow_source(table: pa.Table, named: bool = True, separator: str | None = None) -> Source:
     names = _distinct(table.column_names)
-    return Source(names, table.num_rows, lambda i: from_arrow(table.column(i)), named)
+    return Source(
+        names, table.num_rows, lambda i: from_arrow(table.column(i)), named, separator=separator
+    )
 
 
 def _pandas_source(frame: pd.DataFrame) -> Source:
     labels: list[Any] = frame.columns.tolist()
     named = labels != list(range(len(labels)))
-    names = _distinct(list(map(str, labels))) if named else _numbered(len(labels))
+    are_positions = all(isinstance(label, int) for label in labels)
+    names = _distinct([f"x{label}" if are_positions else str(label) for label in labels])
     spellings = frame.attrs.get(SPELLINGS, {})
     if frame.attrs:
         # pandas copies the notes for every column that is taken out.

@@ -76,9 +76,11 @@ def lined_up(source: Source, schema: Schema) -> Source:
     """Where either side has no names, columns are matched by position."""
     has_same_width = len(source.names) == len(schema.inputs)
     if not source.named and schema.inputs and not has_same_width:
+        # scikit-learn's checks ask for this wording.
+        given, wanted = len(source.names), len(schema.inputs)
         raise IfthenError(
-            f"X has {len(source.names)} features, but RuleSet is expecting {len(schema.inputs)} "
-            "features as input; columns without names are matched by position."
+            f"Columns without names are matched by position: X has {given} features, but ifthen is "
+            f"expecting {wanted} features as input."
         )
     # A file without a header keeps x0, x1, ... as a frame, although its target may have been x0.
     is_renumbered = source.is_numbered and set(source.names) != set(schema.inputs)

@@ -7,29 +7,27 @@ import pyarrow as pa
 from msgspec.structs import replace
 
 from ifthen.data import categories
-from ifthen.data.dates import date_readings, moments_of, seconds_of
+from ifthen.data.dates import OFFSET, ZONES_REMARK, date_readings, seconds_of
 from ifthen.data.numbers import contain, number_readings
 from ifthen.data.overrides import Overrides
-from ifthen.data.raw import Raw, Text, as_coded, as_text, as_unread_text
-from ifthen.data.readings import GAP_MARKERS, Cells, Readings
+from ifthen.data.raw import Raw, Text, as_coded, as_unread_text
+from ifthen.data.readings import GAP_MARKERS, Cells
 from ifthen.data.sources import Source
+from ifthen.data.spelling import FIELDS, Speller
 from ifthen.messages import IfthenError, listing, option, remark
-from ifthen.rules.schema import BOOLEANS, Column, Kind, category_key
+from ifthen.rules.schema import BOOLEANS, Column, category_key
 from ifthen.rules.table import Coded, Floats, Values
 
-_SPELLING_FIELDS = {"number": "decimal", "date": "date_order"}
 _TRUTH = dict.fromkeys(("false", "f", "no", "n", "0"), "false") | dict.fromkeys(
     ("true", "t", "yes", "y", "1"), "true"
 )
 
 
 class Typist:
-    """Types one source's columns. They help each other: 3,5 in one explains 1,234 in another."""
-
     def __init__(self, source: Source, overrides: Overrides | None = None) -> None:
         self._source = source
         self._overrides = overrides or Overrides()
-        self._hints: dict[Kind, set[str]] = {}
+        self._speller = Speller(source, self._overrides)
 
     def infer(self, position: int) -> tuple[Column, Values]:
         """Guess what a column is, and read it."""
@@ -58,10 +56,12 @@ class Typist:
             return _booleans(column, as_coded(raw))
         if isinstance(raw, np.ndarray):
             _require_intact_codes(column, raw)
-        return categories.tidy(as_coded(raw), column.exact_case, column.missing)
+        return categories.tidy(
+            _as_answers(column, as_coded(raw)), column.exact_case, column.missing
+        )
 
     def _infer_text(self, column: Column, text: Text) -> tuple[Column, Values]:
-        cells = Cells(text, column.missing)
+        cells = self._cells(column, text)
         kind = cells.likely_kind()
         if kind == "number" and cells.are_codes():
             remark(
@@ -81,7 +81,7 @@ class Typist:
         if isinstance(raw, Coded) and raw.values == BOOLEANS and column.kind == "number":
             raw = np.where(raw.codes < 0, np.nan, raw.codes)
         if not isinstance(raw, np.ndarray):
-            return self._read_cells(column, Cells(as_unread_text(raw), column.missing))
+            return self._read_cells(column, self._cells(column, as_unread_text(raw)))
         has_dates = raw.dtype.kind == "M"
         values = seconds_of(raw) if has_dates else raw.astype(np.float64, copy=False)
         if has_dates != (column.kind == "date") and not np.isnan(values).all():
@@ -89,58 +89,34 @@ class Typist:
             raise IfthenError(f"Column {column.name!r} should hold {column.kind}s, not {found}.")
         return column, _without_codes(column, values)
 
+    def _cells(self, column: Column, text: Text) -> Cells:
+        return Cells(text, column.missing, self._speller.expected(column))
+
     def _read_cells(
         self, column: Column, cells: Cells, guessed: bool = False
     ) -> tuple[Column, Floats]:
         readings = cells.readings(column.kind)
         if readings.unreadable.any():
-            raise _stray(column, cells, readings, guessed)
-        spelling = self._spelling(column, cells, readings)
-        values = cells.per_row(readings.by_spelling[spelling])
+            raise _stray(column, cells, guessed)
+        spelling = self._speller.choose(column, cells)
         # Only a spelling that made a difference is worth remembering.
-        made_a_difference = len(readings.by_spelling) == 1 or readings.differ.any()
+        made_a_difference = len(readings.fitting) == 1 or readings.contested.any()
         if made_a_difference and (spelling != "." or contain(cells.texts, ",")):
-            column = replace(column, **{_SPELLING_FIELDS[column.kind]: spelling})
-        return column, _without_codes(column, values)
-
-    def _spelling(self, column: Column, cells: Cells, readings: Readings) -> str:
-        if not readings.differ.any():
-            return next(iter(readings.by_spelling))
-        field = _SPELLING_FIELDS[column.kind]
-        known: str | None = getattr(self._overrides, field) or getattr(column, field)
-        spelling = known or self._hint(column.kind) or _customary(column.kind, cells)
-        if spelling is None:
-            raise _ambiguous(column, cells, readings)
-        return spelling
-
-    def _hint(self, kind: Kind) -> str | None:
-        """The spelling of the other columns, if those that leave no doubt all agree."""
-        if kind not in self._hints:
-            raws = map(self._source.column, range(len(self._source.names)))
-            every = (Cells(raw, ()) for raw in raws if isinstance(raw, Text))
-            found = (cells.readings(kind) for cells in every if cells.likely_kind() == kind)
-            self._hints[kind] = {s for r in found if len(r.by_spelling) == 1 for s in r.by_spelling}
-        hints = self._hints[kind]
-        return next(iter(hints)) if len(hints) == 1 else None
-
-
-def _customary(kind: Kind, cells: Cells) -> str | None:
-    """1.234 with no comma in sight has a decimal point, and dotted dates put the day first."""
-    if kind == "number":
-        return None if contain(cells.texts, ",") else "."
-    return None if contain(cells.texts, r"^\d\d?[/-]") else "dmy"
+            column = replace(column, **{FIELDS[column.kind]: spelling})
+        if column.kind == "date" and contain(cells.texts, OFFSET):
+            remark(ZONES_REMARK)
+        return column, _without_codes(column, cells.per_row(readings.by_spelling[spelling]))
 
 
 def _without_codes(column: Column, values: Floats) -> Floats:
     """Gap codes are compared by value, since -200 is also written -200.0."""
     if not column.missing:
         return values
-    texts = pa.array(column.missing)
-    readings = date_readings(texts) if column.kind == "date" else number_readings(texts)
-    spelling = getattr(column, _SPELLING_FIELDS[column.kind])
-    first, *_, last = [*readings.values()] * 2
-    preferred = readings.get(spelling, first)
-    codes = np.where(np.isnan(preferred), np.fmin(first, last), preferred)
+    texts, spelling = pa.array(column.missing), getattr(column, FIELDS[column.kind])
+    readings = date_readings(texts) if column.kind == "date" else number_readings(texts, spelling)
+    codes = np.full(len(texts), np.nan)
+    for reading in (readings.get(spelling, codes), *readings.values()):
+        codes = np.where(np.isnan(codes), reading, codes)
     return np.where(np.isin(values, codes), np.nan, values)
 
 
@@ -179,6 +155,15 @@ def _booleans(column: Column, coded: Coded) -> Coded:
     return categories.recode(coded, truths, BOOLEANS, BOOLEANS)
 
 
+def _as_answers(column: Column, coded: Coded) -> Coded:
+    """Other tools turn yes and no into booleans, which then stand for those words again."""
+    if coded.values == BOOLEANS and len(column.categories) == 2:
+        words = {_TRUTH.get(category_key(word)): word for word in column.categories}
+        if words.keys() == set(BOOLEANS):
+            return Coded(coded.codes, (words["false"], words["true"]))
+    return coded
+
+
 def _require_intact_codes(column: Column, raw: Any) -> None:
     padded = (value for value in column.categories if value.isdigit() and value[0] == "0")
     lost = next((value for value in padded if len(value) > 1), None)
@@ -189,25 +174,10 @@ def _require_intact_codes(column: Column, raw: Any) -> None:
         )
 
 
-def _stray(column: Column, cells: Cells, readings: Readings, guessed: bool) -> IfthenError:
-    row, position = cells.first(readings.unreadable)
-    text = cells.texts[position].as_py()
+def _stray(column: Column, cells: Cells, guessed: bool) -> IfthenError:
+    row, text = cells.first(cells.readings(column.kind).unreadable)
     other = f", or read the column as text with {option('categorical', column.name)}"
     return IfthenError(
         f"Column {column.name!r} holds {column.kind}s, but row {row + 1:,} has {listing([text])}; "
         f"correct it, or call it a gap with {option('missing', text[:40])}{other * guessed}."
-    )
-
-
-def _ambiguous(column: Column, cells: Cells, readings: Readings) -> IfthenError:
-    row, position = cells.first(readings.differ)
-    is_date = column.kind == "date"
-    choices = []
-    for spelling, values in readings.by_spelling.items():
-        value = values[position]
-        meant = str(moments_of(value))[:10] if is_date else as_text(value)
-        choices.append(f"{meant} ({option(_SPELLING_FIELDS[column.kind], spelling)})")
-    return IfthenError(
-        f"In column {column.name!r}, {cells.texts[position].as_py()!r} in row {row + 1:,} could "
-        f"be {' or '.join(choices)}; say which."
     )

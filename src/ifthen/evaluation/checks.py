@@ -6,7 +6,7 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
-from ifthen import messages
+from ifthen.data.overrides import missing_option
 from ifthen.data.raw import as_text
 from ifthen.messages import count, listing, option, remark
 from ifthen.rules.table import Coded, Floats, Indices, Table, Values
@@ -54,17 +54,13 @@ def remark_on_gap_codes(table: Table) -> None:
                 columns_by_code[code].append(column.name)
     for code, names in columns_by_code.items():
         # A code such as 0 or 99 may well be a real value in other columns.
-        remedy = _missing_option(as_text(code), None if abs(code) > 99 else names[0])
+        is_safe = abs(code) > 99
+        remedy = missing_option(as_text(code), None if is_safe else names[0])
+        remedy += "" if is_safe or len(names) == 1 else ", and likewise for the others"
         remark(
             f"In {listing(names, 3)}, {as_text(code)} is common and far from the other values; "
             f"if it stands for a gap, give {remedy}."
         )
-
-
-def _missing_option(code: str, name: str | None) -> str:
-    if name is None:
-        return option("missing", code)
-    return option("missing", f"{name}={code}" if messages.name_flags else {name: code})
 
 
 def _gap_codes(values: Floats) -> list[float]:

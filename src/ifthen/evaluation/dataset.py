@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ifthen.data.overrides import Names, Overrides, find_names
+from ifthen.data.overrides import Names, Overrides, find_names, missing_option
 from ifthen.data.sources import Source
 from ifthen.data.tables import infer_table, remark_on_set_aside, require_a_column
 from ifthen.data.target import Target, target_from
@@ -15,6 +15,7 @@ from ifthen.rules.schema import Column
 from ifthen.rules.table import Coded, Floats, Indices, Table, Values, gaps
 
 _MANY_NUMBERS = 30
+_LIKELY_GAPS = {"?", "na", "n/a", "#n/a", "nan", "null"}
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,10 @@ def _classes(column: Column, values: Values) -> Target:
         )
     if n_classes > _MANY_NUMBERS and (column.is_ordered or 2 * n_classes > len(target.codes)):
         remark(f"Each of the {n_classes:,} values of {column.name!r} is taken as a separate class.")
+    for label in target.classes:
+        if isinstance(label, str) and label.lower() in _LIKELY_GAPS:
+            remedy = missing_option(label, column.name)
+            remark(f"{label!r} is taken as a class; if it stands for a gap, give {remedy}.")
     return target
 
 

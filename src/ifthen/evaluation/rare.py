@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ifthen.data.raw import as_text
 from ifthen.data.target import Target
-from ifthen.formats.phrases import percent
+from ifthen.formats.phrases import label, percent
 from ifthen.messages import find_name, option, remark
 from ifthen.rules.decimals import number_between, smoothed_shares
 from ifthen.rules.model import Label, Model, Rule, Statistics
@@ -17,7 +17,7 @@ from ifthen.rules.table import Floats, Table
 # As parts of an even share: with two classes, 20% and 35% of the rows.
 _RARE, _SMALL = 0.4, 0.7
 # Among many classes, one with fewer rows than this is a stray, not the point of the table.
-_LEAST_ROWS = 10
+_LEAST_ROWS = 30
 # Powers of the ratio of the classes' sizes, mildest first. Full balance makes each rare row
 # look like many, which gives several times the rules and a lower held-out F1.
 _STRENGTHS = (1 / 3, 2 / 3, 1)
@@ -68,16 +68,16 @@ def _f1(model: Model, positive: int, total: float) -> float:
 
 
 def remark_on_rare_class(model: Model, positive: int) -> None:
-    label = model.outputs[positive]
+    name = label(model.outputs[positive])
     if model.record.settings.get("class_weight"):
         cutoff = model.cutoffs[positive] if model.cutoffs else None
         flagging = f" and flag it from a probability of {percent(cutoff)}" if cutoff else ""
         remark(
-            f"Plain rules miss most of class {label!r}, so these were learned with the classes "
+            f"Plain rules miss most of class {name}, so these were learned with the classes "
             f"rebalanced{flagging}; {option('rebalance', False)} gives the plain ones."
         )
     elif not _flagged(model, positive)[1]:
-        remark(f"No rule finds class {label!r}, even with the classes rebalanced.")
+        remark(f"No rule finds class {name}, even with the classes rebalanced.")
 
 
 def _flagged(model: Model, positive: int) -> tuple[float, float]:

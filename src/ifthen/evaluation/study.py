@@ -61,11 +61,8 @@ def learn(
         n_jobs: How many folds are learned at once; -1 is one for each core.
     """
     holdout = Holdout(group, time, test, group_repeats, estimate, seed, n_jobs)
-    estimator = estimator or RipperClassifier(random_state=seed)
-    if estimator.ignore != "auto":
-        raise IfthenError(
-            "Give the columns to leave out to learn, as ignore=, not to the estimator."
-        )
+    estimator = RipperClassifier(random_state=seed) if estimator is None else estimator
+    _require_arguments(target, estimator)
     source = source_of(data)
     overrides = resolve_overrides(source.names, categorical, numeric, missing, decimal, date_order)
     dataset = dataset_of(
@@ -81,3 +78,14 @@ def learn(
         remark_on_rare_class(model, acted_on.positive)
     quality = holdout.quality(model, dataset, fit, overrides, watch.positive if watch else None)
     return RuleSet(replace(model, record=replace(model.record, held_out=quality)))
+
+
+def _require_arguments(target: object, estimator: object) -> None:
+    if not isinstance(target, str):
+        raise IfthenError(
+            "learn takes a table and its target's name; for X and y, use an estimator."
+        )
+    if not isinstance(estimator, RuleClassifier):
+        raise IfthenError(f"Expected an estimator such as IREPClassifier(), not {estimator!r}.")
+    if estimator.ignore != "auto":
+        raise IfthenError("Give the columns to leave out to learn, not to the estimator.")

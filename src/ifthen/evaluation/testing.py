@@ -45,5 +45,5 @@ def tested_on(
         classes = target_from(*typist.infer(position))
     table, truth, weights = rows_with_truth(model, table, classes)
     answers = answers_of(model, table, np.arange(table.n_rows), positive)
-    quality = quality_of([answers], truth, len(model.outputs), "a separate table", positive)
+    quality = quality_of([answers], truth, len(model.outputs), "the test table", positive)
     return Tested(measured(model, table, truth, weights), quality)

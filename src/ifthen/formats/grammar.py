@@ -11,6 +11,7 @@ from ifthen.messages import IfthenError
 from ifthen.rules.model import Label
 from ifthen.rules.schema import BOOLEANS
 
+_EXAMPLE = 'a rule reads like: if 30 < age <= 40 and home in {rent, "with family"} then refuse'
 _KEYWORDS = "predict link column combine base if and then else weight or of decimal missing"
 
 # Keywords are only looked for where one can stand, so a column may be called `weight`.
@@ -53,11 +54,11 @@ _GRAMMAR = rf"""
     COMBINATION: /(first|vote|add)\b/i
     DATE_ORDER: /(day|month)\s+first\b/i
     MEMBERSHIP: /(not\s+)?in\b/i
-    PRESENCE: /is\s+(missing|known)\b/i
+    PRESENCE: /is\s+(missing|known|not\s+missing)\b/i
     _CUTOFF: /cut-off\b/i
     _EXACT_CASE: /exact\s+case\b/i
     _AT_LEAST.2: /at\s+least\b/i
-    SIGN: /<=|>=|!=|==|[<>=≤≥≠]/
+    SIGN: /<=|>=|!=|<>|==|[<>=≤≥≠]/
     DATE.3: /\d{{4}}-\d\d-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?)?/
     PERCENT.2: /\d+(\.\d+)?%/
     NUMBER: /[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?/
@@ -79,7 +80,9 @@ def syntax_tree(text: str) -> Tree[Token]:
         if getattr(getattr(error, "token", None), "type", "") == "$END":
             raise IfthenError(f"Line {error.line}: the rules end too early.") from error
         found = text[error.pos_in_stream :].partition("\n")[0][:30]
-        raise IfthenError(f"Line {error.line}: cannot make sense of {found!r}.") from error
+        raise IfthenError(
+            f"Line {error.line}: cannot make sense of {found!r}; {_EXAMPLE}"
+        ) from error
 
 
 def name_of(token: Token) -> str:

@@ -12,7 +12,7 @@ from ifthen.messages import IfthenError
 from ifthen.rules.conditions import AtLeast, Category, Condition, Interval, Missing, Test, merge
 from ifthen.rules.schema import Column, Kind, Schema
 
-_SIGNS = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}
+_SIGNS = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!=", "<>": "!="}
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _KINDS: dict[type, Kind] = {bool: "boolean", str: "category", datetime: "date"}
 
@@ -65,7 +65,7 @@ class ConditionReader:
         return replace(test, or_missing=True)
 
     def _presence(self, name: Token, presence: Token) -> Test:
-        return Missing(name_of(name), negated=presence.lower().endswith("known"))
+        return Missing(name_of(name), negated=presence.lower().split()[1] != "missing")
 
     def _membership(self, name: Token, membership: str, *values: Token) -> Test:
         column = name_of(name)

@@ -39,7 +39,9 @@ def number_between(low: float, high: float, whole: bool = False) -> float:
         return 0.0
     middle = (exact(low) + exact(high)) / 2
     candidates = (float(rounding.plus(middle)) for rounding in _ROUNDINGS)
-    return next((cut for cut in candidates if low < cut < high), low)
+    # A float32 0.3 is a hair above 0.3, and must not land on the other side of a cut at 0.3.
+    hair = min((high - low) / 4, 1e-7 * max(abs(low), abs(high)))
+    return next((cut for cut in candidates if low + hair < cut < high - hair), low)
 
 
 def share_remainder(listed: Mapping[int, float], n_classes: int) -> tuple[float, ...]:

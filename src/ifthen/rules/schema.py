@@ -47,4 +47,4 @@ def category_key(value: str, exact_case: bool = False) -> str:
     key = " ".join(unicodedata.normalize("NFKC", value).split())
     if key.endswith("0") and (whole := _WHOLE_NUMBER.fullmatch(key)):
         return whole[1]
-    return key if exact_case else key.casefold()
+    return key if exact_case else key.casefold().removesuffix(".") or key

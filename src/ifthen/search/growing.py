@@ -7,7 +7,7 @@ import numpy as np
 from ifthen.rules.table import Floats
 from ifthen.search.bitsets import ZERO, Bits, Ints, list_rows
 from ifthen.search.compiling import helper, kernel, signed
-from ifthen.search.histograms import TOP, Binned, best_bin, best_cut, fill, fill_window
+from ifthen.search.histograms import GAP, TOP, Binned, best_cut, best_interval, fill, fill_window
 
 POSITIVE, NEGATIVE, DROPPED = 0, 1, 2
 
@@ -61,19 +61,17 @@ def _best_test(data: Binned, scratch: Scratch) -> tuple[int, int, int]:
     precision = (positive + 1) / (positive + negative + 1)
     best, chosen, low, high = 0.0, -1, 0, 0
     for column in range(len(data.ordered) if negative > 0 else 0):
-        known = slice(data.starts[column] + 1, data.starts[column + 1])
-        if data.ordered[column]:
-            gain, first, last = best_cut(positives[known], negatives[known], precision, best)
-        else:
-            gain, first, last = best_bin(positives[known], negatives[known], precision, best)
+        own = slice(data.starts[column], data.starts[column + 1])
+        gain, first, last = best_interval(
+            positives[own], negatives[own], positive, negative, data.ordered[column], best
+        )
         if gain > best:
             best, chosen, low, high = gain, column, first, last
-    if chosen >= 0:
+    if chosen >= 0 and high != GAP:
         edges = data.edges[data.starts[chosen] : data.starts[chosen + 1]]
         if edges[-1] >= len(edges):
-            low, high = _refine(
-                data, scratch, chosen, edges, low if high == TOP else high, precision
-            )
+            end = low if high == TOP else high
+            low, high = _refine(data, scratch, chosen, edges, end, precision)
     return chosen, low, high
 
 
@@ -100,14 +98,12 @@ def _narrow(data: Binned, scratch: Scratch, column: int, low: int, high: int) ->
         nearest_below, nearest_above = _partition(data.ranks[column], low, high, scratch, side)
         below = nearest_below if nearest_below > below else below
         above = nearest_above if nearest_above < above else above
-        _update(
-            data, scratch, side, DROPPED if scratch.n_rows[DROPPED] < scratch.n_rows[side] else side
-        )
-    if not data.ordered[column]:
-        return low, high
-    return (below + low + 2) // 2 if below >= 0 else 0, (
-        high + above - 1
-    ) // 2 if above < TOP else TOP
+        few_dropped = scratch.n_rows[DROPPED] < scratch.n_rows[side]
+        _update(data, scratch, side, DROPPED if few_dropped else side)
+    if data.ordered[column] and high != GAP:
+        low = (below + low + 2) // 2 if below >= 0 else 0
+        high = (high + above - 1) // 2 if above < TOP else TOP
+    return low, high
 
 
 @helper

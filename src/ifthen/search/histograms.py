@@ -10,8 +10,9 @@ from ifthen.rules.table import Floats, Mask
 from ifthen.search.bitsets import Ints
 from ifthen.search.compiling import helper, signed
 
-# An interval's end that excludes nothing. Gaps have rank -1, below the other open end, 0.
+# An interval's end that excludes nothing. The other open end is 0, which leaves out the gaps.
 TOP = 2**31 - 1
+GAP = -1
 
 
 class Binned(NamedTuple):
@@ -65,7 +66,31 @@ def _gain(positive: float, negative: float, precision: float, to_beat: float) ->
 
 
 @helper
-def best_bin(
+def best_interval(
+    positives: Floats,
+    negatives: Floats,
+    positive: float,
+    negative: float,
+    ordered: bool,
+    best: float,
+) -> tuple[float, int, int]:
+    """One column's test that beats `best` by most, as (gain, first bin, last bin)."""
+    precision = (positive + 1) / (positive + negative + 1)
+    if ordered:
+        best, low, high = best_cut(positives[1:], negatives[1:], precision, best)
+    else:
+        best, low, high = _best_bin(positives[1:], negatives[1:], precision, best)
+    missing = _gain(positives[0], negatives[0], precision, best)
+    known = _gain(positive - positives[0], negative - negatives[0], precision, best)
+    if missing > best:
+        return missing, GAP, GAP
+    if known > best:
+        return known, 0, TOP
+    return best, low, high
+
+
+@helper
+def _best_bin(
     positives: Floats, negatives: Floats, precision: float, best: float
 ) -> tuple[float, int, int]:
     """The single bin that beats `best` by most, as (gain, bin, bin)."""

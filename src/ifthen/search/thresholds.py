@@ -9,7 +9,7 @@ from ifthen.rules.conditions import Category, Condition, Interval, Missing, Test
 from ifthen.rules.decimals import number_between
 from ifthen.rules.table import Floats
 from ifthen.search.encoding import Encoded
-from ifthen.search.histograms import TOP
+from ifthen.search.histograms import GAP, TOP
 
 _CALENDAR_UNITS: tuple[Any, ...] = ("Y", "M", "D", "h", "m", "s", "ms", "us")
 
@@ -24,10 +24,10 @@ class Decoder:
 
     def _test(self, position: int, low: int, high: int) -> Test:
         column, values = self._encoded.columns[position], self._encoded.values[position]
+        if (low, high) in ((GAP, GAP), (0, TOP)):
+            return Missing(column.name, negated=high == TOP)
         if isinstance(values, tuple):
             return Category(column.name, (values[low],))
-        if low == 0 and high == TOP:
-            return Missing(column.name, negated=True)
         below = high if low == 0 else low - 1
         pair = float(values[below]), float(values[below + 1])
         # A number belongs with what lies below it, and a date with what comes after it.

@@ -36,7 +36,7 @@ def read_delimited(lines: pa.Array, name: str, layout: Layout) -> Cells:
     region.announce()
     columns = [_tidy(rows.column(position, region.rows)) for position in region.columns]
     names = [re.sub(_SINGLE_QUOTED, r"\1", name) for name in region.names]
-    return Cells(named_table(columns, names), region.named)
+    return Cells(named_table(columns, names), region.named, separator)
 
 
 def _spelled_separator(given: str) -> str:

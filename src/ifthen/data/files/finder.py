@@ -81,7 +81,7 @@ def _remarks_on_start(
             f"Read {place} as data and named the columns x0, x1, ...; "
             f"give {option('header', True)} if it holds their names."
         )
-    elif layout.header is None and sample.is_doubtful_header(sample.rows[start]):
+    elif layout.header is None and sample.is_doubtful_header(sample.rows[start], layout):
         remarks.append(
             f"Read {place} as column names; give {option('header', False)} if it is data."
         )

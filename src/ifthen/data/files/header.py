@@ -72,7 +72,9 @@ class Sample:
             for at, cell in enumerate(row)
         )
 
-    def is_doubtful_header(self, row: list[str]) -> bool:
+    def is_doubtful_header(self, row: list[str], layout: Layout) -> bool:
+        if expected_hits(row, layout):
+            return False
         return bool(self.figures(row)) or (self.has_common_word(row) and self.rows.count(row) == 1)
 
     def is_data(self, row: list[str]) -> bool:

@@ -28,3 +28,4 @@ class Layout:
 class Cells(NamedTuple):
     table: pa.Table
     named: bool  # False when the file had no header.
+    separator: str | None = None
