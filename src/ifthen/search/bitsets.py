@@ -1,15 +1,13 @@
 """Sets of rows, 64 to a word, so that recounting a rule is a few ANDs and popcounts."""
 
-from typing import Any
 
 import numpy as np
-from numba import types
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from ifthen.rules.table import Floats, Mask
 from ifthen.search.compiling import helper, kernel, signed
+from ifthen.search.intrinsics import popcount
 
 Bits = NDArray[np.uint64]
 Ints = NDArray[np.int32]
@@ -22,11 +20,6 @@ def pack(mask: Mask) -> Bits:
     padded = np.zeros(-(-len(mask) // 64) * 64, np.bool_)
     padded[: len(mask)] = mask
     return np.packbits(padded, bitorder="little").view(np.uint64)
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _popcount(context: Any, word: Any) -> Any:
-    return types.int64(types.uint64), lambda _, builder, __, args: builder.ctpop(args[0])
 
 
 @helper
@@ -48,7 +41,7 @@ def _weigh(first: Bits, second: Bits, weights: Floats) -> float:
     if len(weights) == 0:
         n_rows = 0
         for at in range(len(first)):
-            n_rows += _popcount(first[at] & second[at])
+            n_rows += popcount(first[at] & second[at])
         return float(n_rows)
     total = 0.0
     for at in range(len(first)):
@@ -100,7 +93,7 @@ def draw_third(rows: Bits, state: Bits, drawn: Bits) -> None:
     after_drawn = 2 - until_drawn
     for at in range(len(rows)):
         word, chosen = rows[at], ZERO
-        left = _popcount(word)
+        left = popcount(word)
         while until_drawn < left:
             # Two rolls put at most four rows between draws; skipping them branch-free is faster.
             for step in range(4):

@@ -15,6 +15,10 @@ from ifthen import progress
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# Kernels allocate nothing, so they can do without counting references to arrays, which would
+# cost more than the work of a small helper.
+_OPTIONS = {"error_model": "numpy", "_nrt": False}
+
 # Inside a kernel, a plain 64-bit integer.
 signed = cast(Callable[[Any], int], np.int64)
 
@@ -49,7 +53,7 @@ event.register("numba:compile", _Announcer())
 
 def kernel(function: Function) -> Function:
     """A function that Python calls. No fastmath, since ties decide rules."""
-    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
     # Numba raises this when it has nowhere to write.
     with suppress(RuntimeError):
         compiled._cache = _Cache(function)
@@ -58,4 +62,4 @@ def kernel(function: Function) -> Function:
 
 def helper(function: Function) -> Function:
     """A function that only kernels call. It compiles faster, having no wrapper for Python."""
-    return cast(Function, register_jitable(error_model="numpy")(function))
+    return cast(Function, register_jitable(**_OPTIONS)(function))

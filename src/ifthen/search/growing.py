@@ -7,7 +7,16 @@ import numpy as np
 from ifthen.rules.table import Floats
 from ifthen.search.bitsets import ZERO, Bits, Ints, list_rows
 from ifthen.search.compiling import helper, kernel, signed
-from ifthen.search.histograms import GAP, TOP, Binned, best_cut, best_interval, fill, fill_window
+from ifthen.search.histograms import (
+    GAP,
+    TOP,
+    Binned,
+    best_cut,
+    best_interval,
+    fetch_ahead,
+    fill,
+    fill_window,
+)
 
 POSITIVE, NEGATIVE, DROPPED = 0, 1, 2
 
@@ -109,9 +118,10 @@ def _narrow(data: Binned, scratch: Scratch, column: int, low: int, high: int) ->
 @helper
 def _partition(ranks: Ints, low: int, high: int, scratch: Scratch, side: int) -> tuple[int, int]:
     """Move the rows that fail to the dropped list; return their ranks nearest to each end."""
-    rows, dropped = scratch.rows[side], scratch.rows[DROPPED]
+    rows, dropped = scratch.rows[side][: scratch.n_rows[side]], scratch.rows[DROPPED]
     n_kept, below, above = 0, -1, TOP
-    for at in range(scratch.n_rows[side]):
+    for at in range(len(rows)):
+        fetch_ahead(ranks, 1, rows, at)
         row = rows[at]
         rank = signed(ranks[np.uint32(row)])
         # Writing to both lists costs less than a branch that cannot be predicted.

@@ -1,7 +1,7 @@
 """Weights by bin, and the interval of bins with the best FOIL gain."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ifthen.rules.table import Floats, Mask
 from ifthen.search.bitsets import Ints
 from ifthen.search.compiling import helper, signed
+from ifthen.search.intrinsics import LOOKAHEAD, prefetch
 
 # An interval's end that excludes nothing. The other open end is 0, which leaves out the gaps.
 TOP = 2**31 - 1
@@ -30,10 +31,20 @@ class Binned(NamedTuple):
 
 
 @helper
+def fetch_ahead(array: NDArray[Any], width: int, rows: Ints, at: int) -> None:
+    """Covered rows lie scattered, and on large tables waiting for each would double the time."""
+    if at + LOOKAHEAD < len(rows):
+        start = signed(rows[np.uint64(at + LOOKAHEAD)]) * width
+        prefetch(array, start)
+        prefetch(array, start + width - 1)
+
+
+@helper
 def fill(data: Binned, rows: Ints, sign: float, out: Floats) -> None:
     """One pass over the rows adds them to every column's histogram."""
     bins, starts, weights = data.bins, data.starts, data.weights
     for at in range(len(rows)):
+        fetch_ahead(bins, bins.shape[1], rows, at)
         # Unsigned positions spare Numba its check for negative ones.
         row = np.uint32(rows[at])
         weight = sign * weights[row] if len(weights) else sign
@@ -47,6 +58,7 @@ def fill_window(ranks: Ints, rows: Ints, weights: Floats, first: int, out: Float
     for at in range(len(out)):
         out[at] = 0.0
     for at in range(len(rows)):
+        fetch_ahead(ranks, 1, rows, at)
         row = np.uint32(rows[at])
         weight = weights[row] if len(weights) else 1.0
         position = signed(ranks[row]) - first
