@@ -17,7 +17,7 @@ def tidy(coded: Coded, exact_case: bool, missing: Iterable[str] = ()) -> Coded:
     """One value for each key, in its commonest spelling; blanks and `missing` become gaps."""
     keys = [category_key(value, exact_case) for value in coded.values]
     gaps = {"", *(category_key(code, exact_case) for code in missing)}
-    kept = sorted(set(keys) - gaps)
+    kept = sorted(key for key in dict.fromkeys(keys) if key not in gaps)
     if kept == keys:
         return Coded(coded.codes, tuple(map(_trimmed, coded.values)))
     spellings = dict(zip(keys, coded.values, strict=True))

@@ -1,7 +1,7 @@
 """The ways in which a column of text can be read as numbers or as dates."""
 
 from collections.abc import Iterable
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -51,10 +51,7 @@ class Cells:
 
     def readings(self, kind: Kind) -> Readings:
         if kind not in self._readings:
-            numbers = partial(number_readings, expected=self._decimal)
-            self._readings[kind] = _compared(
-                (date_readings if kind == "date" else numbers)(self.texts)
-            )
+            self._readings[kind] = self._read(self.texts, kind)
         return self._readings[kind]
 
     def likely_kind(self) -> Kind | None:
@@ -78,7 +75,15 @@ class Cells:
         every[:-1][self._known] = values
         return every.take(self._codes)
 
+    def _read(self, texts: pa.Array, kind: Kind) -> Readings:
+        return _compared(
+            date_readings(texts) if kind == "date" else number_readings(texts, self._decimal)
+        )
+
     def _is_mostly(self, kind: Kind) -> bool:
+        # A glance is enough to rule out a million names.
+        if len(self.texts) > 10_000 and self._read(self.texts[:1000], kind).unreadable.all():
+            return False
         unreadable = self.readings(kind).unreadable
         n_strays = int(unreadable.sum())
         if n_strays == 0:

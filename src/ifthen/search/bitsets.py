@@ -1,6 +1,5 @@
 """Sets of rows, 64 to a word, so that recounting a rule is a few ANDs and popcounts."""
 
-
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
@@ -36,33 +35,47 @@ def list_rows(first: Bits, second: Bits, flip: np.uint64, rows: Ints) -> int:
 
 
 @helper
-def _weigh(first: Bits, second: Bits, weights: Floats) -> float:
-    """The weight of the rows in both sets. No weights means that each row counts 1."""
+def _weigh(word: np.uint64, at: int, weights: Floats) -> float:
+    """The weight of a word's rows. No weights means that each row counts 1."""
     if len(weights) == 0:
-        n_rows = 0
-        for at in range(len(first)):
-            n_rows += popcount(first[at] & second[at])
-        return float(n_rows)
+        return float(popcount(word))
     total = 0.0
-    for at in range(len(first)):
-        word = first[at] & second[at]
-        while word:
-            total += weights[64 * at + trailing_zeros(word)]
-            word &= word - ONE
+    while word:
+        total += weights[64 * at + trailing_zeros(word)]
+        word &= word - ONE
     return total
 
 
 @kernel
-def tally(covers: Bits, sides: Bits, weights: Floats, consume: bool, counts: Floats) -> None:
+def tally(
+    covers: Bits, sides: Bits, weights: Floats, consume: bool, words: Ints, counts: Floats
+) -> None:
     """Weigh each cover within each side. To `consume` a cover takes its rows out of the sides."""
-    for rule in range(len(covers)):
-        cover = covers[rule]
-        for side in range(len(sides)):
-            rows = sides[side]
-            counts[rule, side] = _weigh(cover, rows, weights)
-            if consume:
-                for at in range(len(rows)):
-                    rows[at] &= ~cover[at]
+    for side in range(len(sides)):
+        rows, n_words = sides[side], 0
+        for at in range(len(rows)):
+            words[n_words] = at
+            n_words += signed(rows[at] != 0)
+        for rule in range(len(covers)):
+            counts[rule, side] = _take(covers[rule], rows, words[:n_words], weights, consume)
+
+
+@helper
+def _take(cover: Bits, rows: Bits, words: Ints, weights: Floats, consume: bool) -> float:
+    """The weight of the rows in both sets, given the words of `rows` that are not empty."""
+    if len(weights) == 0 and not consume and 8 * len(words) > len(rows):
+        # Going through every word lets the processor do several at once.
+        n_rows = 0
+        for at in range(len(rows)):
+            n_rows += popcount(cover[at] & rows[at])
+        return float(n_rows)
+    total = 0.0
+    for at in words:
+        both = cover[at] & rows[at]
+        total += _weigh(both, at, weights)
+        if consume:
+            rows[at] ^= both
+    return total
 
 
 @kernel

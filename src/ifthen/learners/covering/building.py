@@ -21,7 +21,7 @@ def build(problem: Problem, start: Sequence[Candidate] = ()) -> list[Candidate]:
         nonlocal confusion, surplus
         growing, pruning = problem.searcher.split(left)
         grown = problem.searcher.grow(growing, problem.positives, LEAST_POSITIVE)
-        rule = problem.candidate(prune(problem, grown, pruning, smoothed_precision))
+        rule = prune(problem, grown, pruning, smoothed_precision)
         positive, negative = problem.count(rule.cover & left)
         before, confusion = confusion, confusion.covering(positive, negative)
         added = problem.theory_bits(rule) + problem.data_bits(confusion) - problem.data_bits(before)

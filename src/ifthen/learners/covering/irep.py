@@ -56,7 +56,7 @@ class IREPClassifier(CoveringClassifier):
         growing, pruning = problem.searcher.split(rows)
         grown = problem.searcher.grow(growing, problem.positives, LEAST_POSITIVE)
         value = accuracy if self.variant == "irep" else precision
-        rule = problem.candidate(prune(problem, grown, pruning, value, deleting="any"))
+        rule = prune(problem, grown, pruning, value, deleting="any")
         # Both variants' stopping values come down to comparing these two.
         positive, negative = problem.count(rule.cover & pruning)
         is_good = positive >= negative if self.variant == "irep" else positive > negative

@@ -1,6 +1,7 @@
 """One of RIPPER's optimisation passes over the rules of a class."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from ifthen.learners.covering.description_length import Confusion
 from ifthen.learners.covering.loop import LEAST_POSITIVE
 from ifthen.learners.covering.problem import Candidate, Counts, Problem
 from ifthen.learners.covering.pruning import accuracy, prune
+from ifthen.rules.table import Floats
 from ifthen.search.bitsets import Bits
 
 
@@ -17,24 +19,56 @@ def optimise(
     problem: Problem, rules: Sequence[Candidate], abridge: bool, by_accuracy: bool
 ) -> list[Candidate]:
     """Revisit each rule, cover the positives that are left, and delete what does not pay."""
-    covers, rows = problem.covers(rules), problem.rows
-    # At each position, the rows that the rules from there on cover.
-    from_here = np.bitwise_or.accumulate(covers[::-1], axis=0)[::-1]
-    costs = [problem.theory_bits(rule) for rule in rules]
-    chosen = []
+    rows, later, chosen = problem.rows, _Later(problem, rules), []
     for position, rule in enumerate(rules):
         progress.report(f"Optimising rule {position + 1:,} of {len(rules):,} for this class")
-        after = position + 1
+        later.advance(rows)
         if (rule.cover & rows).any():
-            unclaimed = rows & ~from_here[after] if after < len(rules) else rows
-            rivals = _rivals(problem, rule, rows, unclaimed, abridge)
-            if len(rivals) > 1 and by_accuracy:
-                rule = _most_accurate(problem, rivals, rows)
-            elif len(rivals) > 1:
-                rule = _shortest(problem, rivals, rows, covers[after:], costs[after:])
+            rivals = _rivals(problem, rule, rows, rows & ~later.union, abridge)
+            if len(rivals) > 1:
+                choose = _most_accurate if by_accuracy else partial(_shortest, later=later)
+                rule = choose(problem, rivals, rows)
+                later.put_before(rule)
         chosen.append(rule)
         rows = rows & ~rule.cover
     return _delete_wasteful(problem, build(problem, chosen))
+
+
+class _Later:
+    """The rules after the one in hand, and the weight that each is the first to cover."""
+
+    def __init__(self, problem: Problem, rules: Sequence[Candidate]) -> None:
+        self.costs = [problem.theory_bits(rule) for rule in rules]
+        self._problem = problem
+        self._covers = problem.covers(rules)
+        self._counts = problem.count_in_turn(self._covers, problem.rows)
+        self._unions = np.zeros((len(rules) + 1, len(problem.rows)), np.uint64)
+        np.bitwise_or.accumulate(self._covers[::-1], axis=0, out=self._unions[-2::-1])
+        self._rows = self._taken = problem.rows
+
+    @property
+    def union(self) -> Bits:
+        return np.asarray(self._unions[0])
+
+    def advance(self, rows: Bits) -> None:
+        """Take the next rule in hand, given the rows that reach it."""
+        self._rows, self._taken = rows, self._covers[0] & rows
+        self.costs, self._counts = self.costs[1:], self._counts[1:]
+        self._covers, self._unions = self._covers[1:], self._unions[1:]
+
+    def counts_after(self, rival: Candidate) -> Floats:
+        """Only the rows on which a rival differs from the rule in hand need recounting."""
+        differing = (rival.cover & self._rows ^ self._taken) & self.union
+        if not differing.any():
+            return self._counts
+        freed, lost = (
+            self._problem.count_in_turn(self._covers, differing & rows)
+            for rows in (self._taken, rival.cover)
+        )
+        return self._counts + freed - lost
+
+    def put_before(self, winner: Candidate) -> None:
+        self._counts = self.counts_after(winner)
 
 
 def _rivals(
@@ -49,34 +83,29 @@ def _rivals(
     variants = [prune(problem, tests, pruning, accuracy) for tests in (revision, replacement)]
     if abridge:
         variants.append(prune(problem, rule.tests, rows, accuracy, deleting="any"))
-    distinct = {tests.tobytes(): tests for tests in variants}
-    distinct.pop(rule.tests.tobytes(), None)
-    return [rule, *map(problem.candidate, distinct.values())]
+    return list({rival.tests.tobytes(): rival for rival in (rule, *variants)}.values())
 
 
 def _most_accurate(problem: Problem, rivals: list[Candidate], rows: Bits) -> Candidate:
     # On the same rows, accuracy rises with positives less negatives.
-    margins = [p - n for p, n in problem.count_each(problem.covers(rivals) & rows)]
+    margins = [p - n for p, n in problem.count_each(problem.covers(rivals), rows)]
     return rivals[margins.index(max(margins))]
 
 
-def _shortest(
-    problem: Problem, rivals: list[Candidate], rows: Bits, later: Bits, costs: list[float]
-) -> Candidate:
+def _shortest(problem: Problem, rivals: list[Candidate], rows: Bits, later: _Later) -> Candidate:
     """The rival that gives the shortest description, once later rules that it spoils are gone."""
 
     def bits(rival: Candidate) -> float:
-        left = rows & ~rival.cover
-        counts = problem.count_in_turn(later, left)
-        confusion = _confusion(problem, [problem.count(problem.rows & ~left), *counts])
-        _, confusion, saved = _walk(problem, confusion, zip(costs, counts, strict=True))
+        counts = later.counts_after(rival).tolist()
+        confusion = _confusion(problem, [problem.count(~rows | rival.cover), *counts])
+        _, confusion, saved = _walk(problem, confusion, zip(later.costs, counts, strict=True))
         return problem.theory_bits(rival) + problem.data_bits(confusion) - saved
 
     return min(rivals, key=bits)
 
 
 def _delete_wasteful(problem: Problem, rules: list[Candidate]) -> list[Candidate]:
-    counts = problem.count_in_turn(problem.covers(rules), problem.rows)
+    counts = problem.count_in_turn(problem.covers(rules), problem.rows).tolist()
     backwards = zip(map(problem.theory_bits, rules[::-1]), counts[::-1], strict=True)
     kept, _, _ = _walk(problem, _confusion(problem, counts), backwards)
     return [rule for rule, keep in zip(rules, kept[::-1], strict=True) if keep]

@@ -7,6 +7,7 @@ import numpy as np
 
 from ifthen.learners.covering import description_length
 from ifthen.learners.covering.description_length import Confusion
+from ifthen.rules.table import Floats
 from ifthen.search.bitsets import Bits
 from ifthen.search.searcher import Searcher, Tests
 
@@ -27,7 +28,7 @@ class Problem:
         self.searcher = searcher
         self.rows = rows
         self.positives = positives
-        self._sides = np.stack([rows & positives, rows & ~positives])
+        self.sides = np.stack([rows & positives, rows & ~positives])
         self._share = share
         # JRip counts a test for each category, and two for each distinct number.
         values = searcher.encoded.values
@@ -38,16 +39,16 @@ class Problem:
         return Candidate(tests, self.searcher.cover(tests, self.rows))
 
     def count(self, rows: Bits) -> Counts:
-        return self.count_each(rows[None])[0]
-
-    def count_each(self, covers: Bits) -> list[Counts]:
-        counts: list[Counts] = self.searcher.tally(covers, self._sides).tolist()
+        counts: Counts = self.searcher.tally(rows[None], self.sides)[0].tolist()
         return counts
 
-    def count_in_turn(self, covers: Bits, rows: Bits) -> list[Counts]:
+    def count_each(self, covers: Bits, rows: Bits) -> list[Counts]:
+        counts: list[Counts] = self.searcher.tally(covers, self.sides & rows).tolist()
+        return counts
+
+    def count_in_turn(self, covers: Bits, rows: Bits) -> Floats:
         """What each cover takes of `rows`, after those before it have taken theirs."""
-        counts: list[Counts] = self.searcher.tally(covers, self._sides & rows, True).tolist()
-        return counts
+        return self.searcher.tally(covers, self.sides & rows, consume=True)
 
     def covers(self, rules: Sequence[Candidate]) -> Bits:
         return np.array([rule.cover for rule in rules], np.uint64).reshape(-1, len(self.rows))

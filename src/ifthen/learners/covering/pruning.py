@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from ifthen.learners.covering.problem import Problem
+from ifthen.learners.covering.problem import Candidate, Problem
 from ifthen.search.bitsets import Bits
 from ifthen.search.searcher import Tests
 
@@ -32,15 +32,16 @@ def prune(
     rows: Bits,
     value: Value,
     deleting: Literal["final", "any"] = "final",
-) -> Tests:
+) -> Candidate:
     """Delete tests for the best value on `rows`. The shorter rule wins a tie."""
     if deleting == "any":
-        return _delete_any(problem, tests, rows, value)
-    every, *prefixes = problem.count_each(problem.searcher.prefix_covers(tests, rows))
-    all_p, all_n = every
+        return problem.candidate(_delete_any(problem, tests, rows, value))
+    covers = problem.searcher.prefix_covers(tests, problem.rows)
+    (all_p, all_n), *prefixes = problem.count_each(covers, rows)
     values = [smoothed_precision(all_p, all_n, all_p, all_n)]
     values += [value(p, n, all_p, all_n) for p, n in prefixes]
-    return tests[: values.index(max(values))]
+    length = values.index(max(values))
+    return Candidate(tests[:length], covers[length].copy())
 
 
 def _delete_any(problem: Problem, tests: Tests, rows: Bits, value: Value) -> Tests:
@@ -48,7 +49,7 @@ def _delete_any(problem: Problem, tests: Tests, rows: Bits, value: Value) -> Tes
     every = problem.count(rows)
     current = value(*problem.count(problem.searcher.cover(tests, rows)), *every)
     while len(tests) > 1:
-        without_each = problem.count_each(problem.searcher.covers_without_each(tests, rows))
+        without_each = problem.count_each(problem.searcher.covers_without_each(tests, rows), rows)
         # Later tests were grown on fewer rows, so they go first in a tie.
         best, position = max((value(*counts, *every), i) for i, counts in enumerate(without_each))
         if best < current:

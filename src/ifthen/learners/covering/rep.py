@@ -90,8 +90,10 @@ class _Theory:
         so_far = np.bitwise_or.accumulate(self._covers, axis=0)
         twice = np.bitwise_or.reduce(self._covers[1:] & so_far[:-1], axis=0)
         rules, tests = np.array(list(self.rules)), np.flatnonzero(self._deletable)
-        rule_gain, rule = _best(-self._margins(self._covers[rules], ~twice), rules)
-        test_gain, test = _best(self._margins(self._relaxed[tests], ~so_far[-1]), tests)
+        rule_gain, rule = _best(-self._margins(self._covers[rules], self._rows & ~twice), rules)
+        test_gain, test = _best(
+            self._margins(self._relaxed[tests], self._rows & ~so_far[-1]), tests
+        )
         if max(rule_gain, test_gain) < 0:
             return False
         if rule_gain >= test_gain:
@@ -103,8 +105,7 @@ class _Theory:
         return True
 
     def _margins(self, covers: Bits, rows: Bits) -> Floats:
-        positives = self._problem.positives
-        counts = self._problem.searcher.tally(covers, np.stack([positives, ~positives]) & rows)
+        counts = self._problem.searcher.tally(covers, self._problem.sides & rows)
         return counts[:, 0] - counts[:, 1]
 
     def _recount(self, rule: int) -> None:
