@@ -126,7 +126,7 @@ def test_rows_without_a_class_are_counted_and_skipped(loans):
         ("table.csv", [0], "ifthen.read"),
         (pl.LazyFrame({"x": [1]}), [0], "collect"),
         ([[1, 2], [3]], [0, 1], "differ in length"),
-        ({"x": [1, 2]}, [[0, 1], [1, 0]], "a class for each row"),
+        ({"x": [1, 2]}, [[0, 1], [1, 0]], "an answer for each row"),
         ([[1], [2]], [0], "2 rows, but y has 1"),
         ([[1], [2]], [0.5, 1], "continuous"),
         ([[1], [2]], ["a", 1], "all text, all whole numbers"),

@@ -52,6 +52,14 @@ def remark_on_set_aside(table: Table, remedy: str) -> None:
         remark(f"Set aside {', '.join(guessed)}; {remedy}.")
 
 
+def require_cells(source: Source) -> None:
+    shape = (source.n_rows, len(source.names))
+    if 0 in shape:
+        # scikit-learn's checks ask for this wording.
+        what = "feature" if source.n_rows else "sample"
+        raise IfthenError(f"Found 0 {what}(s) (shape={shape}) while a minimum of 1 is required.")
+
+
 def require_a_column(table: Table) -> None:
     if not table.values:
         raise IfthenError("No column is left to learn from.")

@@ -1,27 +1,68 @@
 """What is to be predicted, and how much each row counts."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
 from ifthen.data.raw import as_text
+from ifthen.data.sources import source_of
+from ifthen.data.typist import Typist
 from ifthen.messages import IfthenError, count, listing, remark
-from ifthen.rules.model import Label
+from ifthen.rules.model import Label, Task
 from ifthen.rules.schema import Column, category_key
-from ifthen.rules.table import Coded, Floats, Indices, Values
+from ifthen.rules.table import Coded, Floats, Indices, Mask, Values
 
 MOST_CLASSES = 1000
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """A number for each row, with NaN where it has none."""
+
+    task: ClassVar[Task] = "number"
+    name: str | None
+    values: Floats
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def outputs(self) -> tuple[Label, ...]:
+        return (self.name or "number",)
+
+    @property
+    def truth(self) -> Floats:
+        return self.values[:, None]
+
+    def take(self, rows: Indices) -> "Numbers":
+        return replace(self, values=self.values[rows])
+
+    def labelled_rows(self) -> Indices:
+        return _labelled_rows(self.name, ~np.isnan(self.values))
 
 
 @dataclass(frozen=True)
 class Target:
     """Each row's position among the sorted classes, with -1 where it has none."""
 
+    task: ClassVar[Task] = "class"
     name: str | None
     classes: tuple[Label, ...]
     codes: Indices
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    @property
+    def outputs(self) -> tuple[Label, ...]:
+        return self.classes
+
+    @property
+    def truth(self) -> Indices:
+        return self.codes
 
     def take(self, rows: Indices) -> "Target":
         return replace(self, codes=self.codes[rows])
@@ -30,12 +71,11 @@ class Target:
         return np.bincount(self.codes, weights, minlength=len(self.classes)).astype(np.float64)
 
     def labelled_rows(self) -> Indices:
-        rows = np.flatnonzero(self.codes >= 0)
-        if not len(rows):
-            raise IfthenError(f"No row has a value for {self._described}.")
-        if skipped := len(self.codes) - len(rows):
-            remark(f"Skipped {count(skipped, 'row')} with no value for {self._described}.")
-        return rows
+        return _labelled_rows(self.name, self.codes >= 0)
+
+    def with_classes(self, others: Iterable[Label]) -> "Target":
+        """The same rows, among more classes."""
+        return _sorted(self.name, list(dict.fromkeys([*self.classes, *others])), self.codes)
 
     def among(self, classes: tuple[Label, ...]) -> Indices:
         """Positions among a model's classes; one past the last for classes that it lacks."""
@@ -46,25 +86,50 @@ class Target:
         if len(unknown) == len(found) > 0:
             raise IfthenError(
                 f"The rules predict {listing(classes)}, "
-                f"but {self._described} has {listing(unknown)}."
+                f"but {_described(self.name)} has {listing(unknown)}."
             )
         if unknown:
             remark(f"The rules never saw {listing(unknown)}; those rows count as wrong.")
         return np.array([*(len(classes) if at is None else at for at in found), -1])[self.codes]
 
-    @property
-    def _described(self) -> str:
-        return "the target" if self.name is None else repr(self.name)
+
+def _described(name: str | None) -> str:
+    return "the target" if name is None else repr(name)
+
+
+def _labelled_rows(name: str | None, known: Mask) -> Indices:
+    rows = np.flatnonzero(known)
+    if not len(rows):
+        raise IfthenError(f"No row has a value for {_described(name)}.")
+    if skipped := len(known) - len(rows):
+        remark(f"Skipped {count(skipped, 'row')} with no value for {_described(name)}.")
+    return rows
+
+
+def _name_of(y: Any) -> str | None:
+    name = getattr(y, "name", None)
+    return name if name and isinstance(name, str) else None
+
+
+def numbers_of(y: Any) -> Numbers:
+    if isinstance(y, Numbers):
+        return y
+    name = _name_of(y)
+    source = source_of({name or "y": y.array if isinstance(y, pd.Series) else _flat(y)})
+    values = Typist(source).conform(0, Column(name or "y", "number"))
+    assert not isinstance(values, Coded)
+    if np.isinf(values).any():
+        raise IfthenError(f"There is an infinite value in {_described(name)}.")
+    return Numbers(name, values)
 
 
 def target_of(y: Any) -> Target:
     """Labels exactly as given, since predictions are compared with them."""
     if isinstance(y, Target):
         return y
-    name = getattr(y, "name", None)
     labels: Any = y.array if isinstance(y, pd.Series) else _flat(y)
     codes, distinct = pd.factorize(labels)
-    return _sorted(name if name and isinstance(name, str) else None, distinct.tolist(), codes)
+    return _sorted(_name_of(y), distinct.tolist(), codes)
 
 
 def target_from(column: Column, values: Values) -> Target:
@@ -85,7 +150,9 @@ def _flat(y: Any) -> Any:
     if labels.ndim == 2 and labels.shape[1] == 1:
         return labels[:, 0]
     if labels.ndim != 1:
-        raise IfthenError(f"y should be a 1d array with a class for each row, not {labels.shape}.")
+        raise IfthenError(
+            f"y should be a 1d array with an answer for each row, not {labels.shape}."
+        )
     return labels
 
 
@@ -100,7 +167,7 @@ def _sorted(name: str | None, distinct: list[Any], codes: Indices) -> Target:
 
 
 def _require_classes(name: str | None, classes: list[Any]) -> None:
-    target = "the target" if name is None else repr(name)
+    target = _described(name)
     for label in classes:
         if isinstance(label, float) and not label.is_integer():
             raise IfthenError(

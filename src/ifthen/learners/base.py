@@ -1,28 +1,26 @@
 """The one adapter to scikit-learn: validation, labels, weights and prediction."""
 
-import secrets
 import sys
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import nullcontext
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.exceptions import DataConversionWarning
 from sklearn.utils.validation import check_is_fitted
 
 from ifthen import progress
 from ifthen.data.overrides import find_names
 from ifthen.data.sources import source_of
-from ifthen.data.tables import infer_table, remark_on_set_aside, require_a_column
-from ifthen.data.target import Target, target_of, weights_of
-from ifthen.data.truth import require_same_length
+from ifthen.data.tables import infer_table, remark_on_set_aside, require_a_column, require_cells
+from ifthen.data.target import Numbers, Target, numbers_of, target_of
 from ifthen.learners import settings
 from ifthen.learners.finishing import finished_model, record_of
-from ifthen.learners.training import Training, training_rows
+from ifthen.learners.training import ClassTraining, Training, usable_rows
 from ifthen.messages import IfthenError, remark
 from ifthen.rules.model import Block
 from ifthen.rules.scoring import label_array
@@ -40,8 +38,8 @@ class Learned(NamedTuple):
     data_hash: str
 
 
-class RuleClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
-    """A classifier whose fitted state is a `RuleSet`, in `rules_`.
+class RuleLearner(BaseEstimator, ABC):  # type: ignore[misc]
+    """An estimator whose fitted state is a `RuleSet`, in `rules_`.
 
     Args:
         max_rules: The most rules that the final model may have, beside the default.
@@ -53,43 +51,29 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
     """
 
     _settings: ClassVar[Mapping[str, settings.Allowed]] = {
-        "class_weight": settings.CLASS_WEIGHT,
         "ignore": settings.IGNORE,
         "random_state": settings.SEED,
         "verbose": settings.FLAG,
     }
-    class_weight: ClassWeight
     ignore: Ignore
     random_state: Seed
     verbose: bool
 
     @abstractmethod
-    def _learn(self, training: Training, seed: int) -> Learned: ...
+    def _training(self, table: Table, y: Any, sample_weight: Any) -> Training[Any]: ...
+
+    @abstractmethod
+    def _learn(self, training: Any, seed: int) -> Learned: ...
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn rules from any table. A sample weight counts as that many rows."""
         settings.check(self._settings, self)
-        table, target = self._table(X), self._target(y)
-        require_same_length(table, len(target.codes))
-        weights = weights_of(sample_weight, table.n_rows)
-        training = training_rows(table, target, weights, self.class_weight)
-        if np.count_nonzero(training.class_counts) == 1 and not isinstance(y, Target):
-            remark("Every row has the same class, so the rules always predict that one class.")
-        seed = self._seed()
-        with progress.listening(_print_progress) if self.verbose else nullcontext():
-            block, data_hash = self._learn(training, seed)
-        record = record_of(self, seed, data_hash, table)
-        self._adopt(RuleSet(finished_model(block, training, record)))
-        return self
+        training = self._training(self._table(X), self._checked(y), sample_weight)
+        return self._finish(training, self._learn, settings.seed_of(self.random_state))
 
     def predict(self, X: Any) -> NDArray[Any]:
-        check_is_fitted(self)
+        check_is_fitted(self, "rules_")
         return self.rules_.predict(X)
-
-    def predict_proba(self, X: Any) -> Floats:
-        """A column for each class, in the order of `classes_`."""
-        check_is_fitted(self)
-        return self.rules_.predict_proba(X)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -97,28 +81,30 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         inputs.allow_nan = inputs.sparse = inputs.string = True
         return tags
 
-    def _target(self, y: Any) -> Target:
+    def _finish(
+        self, training: Training[Any], learn: Callable[[Any, int], Learned], seed: int
+    ) -> Self:
+        with progress.listening(_print_progress) if self.verbose else nullcontext():
+            block, data_hash = learn(training, seed)
+        record = record_of(self, seed, data_hash, training.table)
+        self._adopt(RuleSet(finished_model(block, training, record)))
+        return self
+
+    def _checked(self, y: Any) -> Any:
+        # scikit-learn's checks ask for the wording of both messages.
         if y is None:
-            raise IfthenError(
-                f"{type(self).__name__} requires y to be passed, but the target y is None."
-            )
-        if not isinstance(y, Target) and len(getattr(y, "shape", ())) == 2 and y.shape[1] == 1:
+            name = type(self).__name__
+            raise IfthenError(f"{name} requires y to be passed, but the target y is None.")
+        if getattr(y, "shape", ())[1:] == (1,):
             expected = "A column-vector y was passed when a 1d array was expected."
             warnings.warn(expected, DataConversionWarning, stacklevel=3)
-        return target_of(y)
+        return y
 
     def _table(self, X: Any) -> Table:
         if isinstance(X, Table):
             return X
         source = source_of(X)
-        if not source.n_rows or not source.names:
-            shape, what = (
-                (source.n_rows, len(source.names)),
-                "feature" if source.n_rows else "sample",
-            )
-            raise IfthenError(
-                f"Found 0 {what}(s) (shape={shape}) while a minimum of 1 is required."
-            )
+        require_cells(source)
         if isinstance(self.ignore, str) and self.ignore == "auto":
             table = infer_table(source, screened=set(source.names))
             remark_on_set_aside(table, "ignore=[...] chooses the columns to leave out")
@@ -127,20 +113,39 @@ class RuleClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         require_a_column(table)
         return table
 
-    def _seed(self) -> int:
-        if self.random_state is None:
-            return secrets.randbits(32)
-        if isinstance(self.random_state, np.random.RandomState | np.random.Generator):
-            return int.from_bytes(self.random_state.bytes(4), "little")
-        return int(self.random_state)
-
     def _adopt(self, rules: RuleSet) -> None:
         self.rules_ = rules
-        self.classes_ = label_array(rules.classes)
         self.n_features_in_ = len(rules.schema.inputs)
         self.__dict__.pop("feature_names_in_", None)
         if rules.schema.named:
             self.feature_names_in_ = np.array(rules.schema.inputs, dtype=object)
+
+
+class RuleClassifier(ClassifierMixin, RuleLearner):  # type: ignore[misc]
+    _settings: ClassVar = {**RuleLearner._settings, "class_weight": settings.CLASS_WEIGHT}
+    class_weight: ClassWeight
+
+    def predict_proba(self, X: Any) -> Floats:
+        """A column for each class, in the order of `classes_`."""
+        check_is_fitted(self, "rules_")
+        return self.rules_.predict_proba(X)
+
+    def _training(self, table: Table, y: Any, sample_weight: Any) -> ClassTraining:
+        training = ClassTraining(
+            *usable_rows(table, target_of(y), sample_weight), self.class_weight
+        )
+        if np.count_nonzero(training.class_counts) == 1 and not isinstance(y, Target):
+            remark("Every row has the same class, so the rules always predict that one class.")
+        return training
+
+    def _adopt(self, rules: RuleSet) -> None:
+        super()._adopt(rules)
+        self.classes_ = label_array(rules.classes)
+
+
+class RuleRegressor(RegressorMixin, RuleLearner):  # type: ignore[misc]
+    def _training(self, table: Table, y: Any, sample_weight: Any) -> Training[Numbers]:
+        return Training(*usable_rows(table, numbers_of(y), sample_weight))
 
 
 def _print_progress(activity: str) -> None:

@@ -9,13 +9,14 @@ from msgspec.structs import replace
 from ifthen.data.raw import as_text
 from ifthen.learners.training import Training
 from ifthen.rules.conditions import tests_in
-from ifthen.rules.model import Block, Model, Record, Statistics
+from ifthen.rules.model import Block, Model, Record
 from ifthen.rules.schema import Column
+from ifthen.rules.statistics import totals_of
 from ifthen.rules.table import Coded, Table, Values, gaps
 from ifthen.version import VERSION
 
 
-def finished_model(block: Block, training: Training, record: Record) -> Model:
+def finished_model(block: Block, training: Training[Any], record: Record) -> Model:
     table, target = training.table, training.target
     tested = {test.column for rule in block.rules for test in tests_in(rule.conditions)}
     # The values of columns that no rule tests are nobody's business.
@@ -23,11 +24,10 @@ def finished_model(block: Block, training: Training, record: Record) -> Model:
         _as_seen(column, table.values[column.name]) if column.name in tested else column
         for column in table.schema.columns
     )
-    total = float(training.weights.sum())
-    totals = Statistics(total, total, tuple(training.class_counts.tolist()))
     schema = replace(table.schema, columns=columns)
+    totals = totals_of(target.truth, training.weights, len(target.outputs))
     return Model(
-        schema, "class", target.name, target.classes, (block,), training=totals, record=record
+        schema, target.task, target.name, target.outputs, (block,), training=totals, record=record
     )
 
 

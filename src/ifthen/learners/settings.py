@@ -1,5 +1,6 @@
 """What an estimator's parameters may be, as a table that `fit` checks."""
 
+import secrets
 from collections.abc import Callable, Collection, Mapping
 from numbers import Integral
 from typing import Any, NamedTuple
@@ -40,6 +41,14 @@ CLASS_WEIGHT = Allowed(
     lambda value: value is None or isinstance(value, Mapping) or one_of("balanced").accepts(value),
 )
 IGNORE = Allowed("'auto' or a list of columns", lambda value: isinstance(value, Collection))
+
+
+def seed_of(random_state: Any) -> int:
+    if random_state is None:
+        return secrets.randbits(32)
+    if isinstance(random_state, np.random.RandomState | np.random.Generator):
+        return int.from_bytes(random_state.bytes(4), "little")
+    return int(random_state)
 
 
 def check(allowed: Mapping[str, Allowed], estimator: object) -> None:

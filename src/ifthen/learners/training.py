@@ -5,24 +5,47 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
 from ifthen.data.raw import as_text
-from ifthen.data.target import Target
+from ifthen.data.target import Numbers, Target, weights_of
+from ifthen.data.truth import require_same_length
 from ifthen.messages import IfthenError, find_name
-from ifthen.rules.table import Floats, Indices, Table
+from ifthen.rules.table import Floats, Table
 
 # Weights become copies of rows until the table is this long, or four times its own length.
 _MOST_COPIES = 200_000
 
 
+T = TypeVar("T", Target, Numbers)
+
+
 @dataclass(frozen=True)
-class Training:
+class Training(Generic[T]):
     table: Table
-    target: Target
+    target: T
     weights: Floats
+
+    @cached_property
+    def row_scale(self) -> float:
+        """Weights that are all below 1, such as boosting's, are shares, not numbers of rows."""
+        return 1 / float(self.weights.mean()) if self.weights.max() < 1 else 1.0
+
+    def as_repeated_rows(self) -> tuple[Table, T, Floats]:
+        """A row of weight 3 becomes three rows, so that a split can divide it as it would them."""
+        table, target, weights = self.table, self.target, self.weights * self.row_scale
+        if weights.max() < 2:
+            return table, target, weights
+        room = max(_MOST_COPIES, 4 * table.n_rows)
+        copies = np.maximum(weights * min(1, room / weights.sum()), 1).astype(np.intp)
+        rows = np.repeat(np.arange(table.n_rows), copies)
+        return table.take(rows), target.take(rows), (weights / copies)[rows]
+
+
+@dataclass(frozen=True)
+class ClassTraining(Training[Target]):
     class_weight: Mapping[Any, float] | str | None
 
     @cached_property
@@ -41,33 +64,21 @@ class Training:
             factors = _named_factors(self.class_weight, self.target)
         return np.asarray(factors * counts.sum() / (factors * counts).sum())
 
-    @cached_property
-    def row_scale(self) -> float:
-        """Weights that are all below 1, such as boosting's, are shares, not numbers of rows."""
-        return 1 / float(self.weights.mean()) if self.weights.max() < 1 else 1.0
-
-    def as_repeated_rows(self) -> tuple[Table, Indices, Floats]:
-        """A row of weight 3 becomes three rows, so that a split can divide it as it would them."""
-        table, labels, weights = self.table, self.target.codes, self.weights * self.row_scale
-        if weights.max() >= 2:
-            room = max(_MOST_COPIES, 4 * table.n_rows)
-            copies = np.maximum(weights * min(1, room / weights.sum()), 1).astype(np.intp)
-            rows = np.repeat(np.arange(table.n_rows), copies)
-            table, labels, weights = table.take(rows), labels[rows], (weights / copies)[rows]
-        return table, labels, weights * self.class_weights[labels]
+    def as_repeated_rows(self) -> tuple[Table, Target, Floats]:
+        table, target, weights = super().as_repeated_rows()
+        return table, target, weights * self.class_weights[target.codes]
 
 
-def training_rows(
-    table: Table, target: Target, weights: Floats, class_weight: Mapping[Any, float] | str | None
-) -> Training:
-    """Without the rows that have no class or no weight."""
-    rows = target.labelled_rows()
+def usable_rows(table: Table, target: T, sample_weight: Any) -> tuple[Table, T, Floats]:
+    """Without the rows that have no answer or no weight."""
+    require_same_length(table, len(target))
+    weights, rows = weights_of(sample_weight, table.n_rows), target.labelled_rows()
     rows = rows[weights[rows] > 0]
     if not len(rows):
-        raise IfthenError("Every row with a class has zero weight.")
-    if len(rows) < table.n_rows:
-        table, target, weights = table.take(rows), target.take(rows), weights[rows]
-    return Training(table, target, weights, class_weight)
+        raise IfthenError("Every row with an answer has zero weight.")
+    if len(rows) == table.n_rows:
+        return table, target, weights
+    return table.take(rows), target.take(rows), weights[rows]
 
 
 def _named_factors(given: Mapping[Any, float], target: Target) -> Floats:

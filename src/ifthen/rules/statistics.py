@@ -19,9 +19,12 @@ def measured(model: Model, table: Table, truth: Truth, weights: Floats) -> Model
     """The model with its statistics taken from these rows."""
     n_outputs = len(model.outputs)
     blocks = tuple(measured_block(b, table, truth, weights, n_outputs) for b in model.blocks)
+    return replace(model, blocks=blocks, training=totals_of(truth, weights, n_outputs))
+
+
+def totals_of(truth: Truth, weights: Floats, n_outputs: int) -> Statistics:
     total = float(weights.sum())
-    sums = _sums(truth, weights, n_outputs)
-    return replace(model, blocks=blocks, training=Statistics(total, total, tuple(sums.tolist())))
+    return Statistics(total, total, tuple(_sums(truth, weights, n_outputs).tolist()))
 
 
 def measured_block(

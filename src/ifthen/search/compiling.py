@@ -1,5 +1,6 @@
 """The one way in which kernels are compiled: lazily, cached, and without holding the GIL."""
 
+import functools
 import hashlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -22,16 +23,18 @@ _OPTIONS = {"error_model": "numpy", "_nrt": False}
 # Inside a kernel, a plain 64-bit integer.
 signed = cast(Callable[[Any], int], np.int64)
 
-# Numba notices edits to a kernel's own file only, and would run stale copies of its helpers.
-_SOURCES = hashlib.sha256(
-    b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-).digest()
+
+@functools.cache
+def _stamp(folder: Path) -> bytes:
+    """Numba notices edits to a kernel's own file only, and would run its helpers' old code."""
+    paths = sorted({*folder.glob("*.py"), *Path(__file__).parent.glob("*.py")})
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).digest()
 
 
 class _Cache(caching.FunctionCache):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        self._cache_file._source_stamp = _SOURCES
+        self._cache_file._source_stamp = _stamp(Path(function.__code__.co_filename).parent)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         # A full disk costs the next process its compile time, and nothing else.
@@ -63,3 +66,8 @@ def kernel(function: Function) -> Function:
 def helper(function: Function) -> Function:
     """A function that only kernels call. It compiles faster, having no wrapper for Python."""
     return cast(Function, register_jitable(**_OPTIONS)(function))
+
+
+def inline(function: Function) -> Function:
+    """A helper so small that passing its arguments would cost more than its work."""
+    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))

@@ -10,7 +10,7 @@ from ifthen.learners.base import Learned, RuleClassifier
 from ifthen.learners.covering.budget import Labelled, best_within
 from ifthen.learners.covering.problem import Candidate, Problem
 from ifthen.learners.lists import decision_list
-from ifthen.learners.training import Training
+from ifthen.learners.training import ClassTraining
 from ifthen.search.encoding import encode
 from ifthen.search.searcher import Searcher
 from ifthen.search.thresholds import Decoder
@@ -29,8 +29,9 @@ class CoveringClassifier(RuleClassifier):
     def _rules_for(self, problem: Problem) -> list[Candidate]:
         """The rules for one class."""
 
-    def _learn(self, training: Training, seed: int) -> Learned:
-        encoded = encode(*training.as_repeated_rows())
+    def _learn(self, training: ClassTraining, seed: int) -> Learned:
+        table, target, weights = training.as_repeated_rows()
+        encoded = encode(table, target.codes, weights)
         searcher = Searcher(encoded, seed, self.max_rule_length)
         rules, default = self._cover_classes(searcher, training)
         if self.max_rules is not None and len(rules) > self.max_rules:
@@ -39,7 +40,9 @@ class CoveringClassifier(RuleClassifier):
         conditions = [decoder.conditions(tests.tolist()) for tests, _ in rules]
         return Learned(decision_list(conditions, training), encoded.digest)
 
-    def _cover_classes(self, searcher: Searcher, training: Training) -> tuple[list[Labelled], int]:
+    def _cover_classes(
+        self, searcher: Searcher, training: ClassTraining
+    ) -> tuple[list[Labelled], int]:
         # Class weights have no say in the order: balanced ones would make every class equal.
         counts = training.class_counts
         order = [label for label in np.argsort(counts, kind="stable").tolist() if counts[label]]

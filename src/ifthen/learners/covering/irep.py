@@ -20,7 +20,7 @@ class IREPClassifier(CoveringClassifier):
             "irep2" does so by precision, and stops at one that is no better than a half.
             "irep*" deletes final tests, and stops by description length.
 
-    The other parameters are described at `RuleClassifier`.
+    The other parameters are described at `RuleLearner`.
     """
 
     _settings: ClassVar = {

@@ -7,7 +7,7 @@ from ifthen.learners.base import ClassWeight, Ignore, Learned, Seed
 from ifthen.learners.covering.base import CoveringClassifier
 from ifthen.learners.covering.loop import cover
 from ifthen.learners.covering.problem import Candidate, Problem
-from ifthen.learners.training import Training
+from ifthen.learners.training import ClassTraining
 from ifthen.messages import IfthenError, count
 from ifthen.rules.table import Floats, Indices
 from ifthen.search.bitsets import Bits
@@ -20,7 +20,7 @@ MOST_ROWS = 100_000
 class REPClassifier(CoveringClassifier):
     """A decision list overfitted to two thirds of the rows, then pruned on the other third.
 
-    The parameters are described at `RuleClassifier`.
+    The parameters are described at `RuleLearner`.
     """
 
     def __init__(
@@ -40,7 +40,7 @@ class REPClassifier(CoveringClassifier):
         self.random_state = random_state
         self.verbose = verbose
 
-    def _learn(self, training: Training, seed: int) -> Learned:
+    def _learn(self, training: ClassTraining, seed: int) -> Learned:
         if training.table.n_rows > MOST_ROWS:
             raise IfthenError(
                 f"REP takes up to {MOST_ROWS:,} rows, and there are {training.table.n_rows:,}; "

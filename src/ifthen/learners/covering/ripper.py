@@ -18,7 +18,7 @@ class RipperClassifier(CoveringClassifier):
         abridge: Whether a rule also competes with itself less tests in any position.
         selection: Whether rivals are judged by description length or by their own accuracy.
 
-    The other parameters are described at `RuleClassifier`.
+    The other parameters are described at `RuleLearner`.
     """
 
     _settings: ClassVar = {
