@@ -63,6 +63,8 @@ class Record(Plain, frozen=True):
     data_hash: str | None = None
     # Columns left out, each with the reason.
     set_aside: dict[str, str] = {}  # noqa: RUF012
+    # Each column's share, for learners that measure it.
+    importances: dict[str, float] = {}  # noqa: RUF012
     held_out: Quality | None = None
 
 
