@@ -7,6 +7,7 @@ from ifthen.messages import IfthenError, Remark
 from ifthen.version import VERSION as __version__
 
 if TYPE_CHECKING:
+    from ifthen import datasets
     from ifthen.data.frames import read
     from ifthen.evaluation.study import learn
     from ifthen.learners.covering.irep import IREPClassifier
@@ -33,6 +34,7 @@ __all__ = [
     "RipperClassifier",
     "RuleSet",
     "__version__",
+    "datasets",
     "learn",
     "load",
     "read",
@@ -40,6 +42,8 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
+    if name == "datasets":
+        return import_module("ifthen.datasets")
     if name not in _HOMES:
         raise AttributeError(f"module 'ifthen' has no attribute {name!r}")
     return getattr(import_module(f"ifthen.{_HOMES[name]}"), name)

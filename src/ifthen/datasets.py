@@ -1,0 +1,80 @@
+"""Generated problems in which columns matter only together."""
+
+from numbers import Integral
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ifthen.messages import IfthenError
+
+Problem = tuple[pd.DataFrame, "pd.Series[int]"]
+
+
+def make_multiplexer(
+    n_bits: int = 11,
+    n_rows: int = 2000,
+    *,
+    shuffle_columns: bool = False,
+    random_state: int | None = 0,
+) -> Problem:
+    """Random bits, where the address A0, A1, ... says which register R0, R1, ... is the answer.
+
+    A0 is the address's highest bit. With k address bits, `n_bits` is k + 2**k: 6, 11, 20, 37, ...
+    """
+    _require_whole("n_bits", n_bits, 3)
+    n_address = int(n_bits).bit_length() - 1
+    if n_address + 2**n_address != n_bits:
+        raise IfthenError(
+            f"A multiplexer has k + 2**k bits (3, 6, 11, 20, 37, 70, 135, 264, ...), not {n_bits}."
+        )
+    random = np.random.default_rng(random_state)
+    bits = _random_bits(random, n_rows, n_bits)
+    addresses = bits[:, :n_address] @ 2 ** np.arange(n_address)[::-1]
+    answers = bits[np.arange(n_rows), n_address + addresses]
+    names = _names("A", n_address) + _names("R", 2**n_address)
+    return _problem(bits, names, answers, random if shuffle_columns else None)
+
+
+def make_parity(
+    n_bits: int = 5,
+    n_rows: int = 2000,
+    *,
+    n_noise: int = 0,
+    shuffle_columns: bool = False,
+    random_state: int | None = 0,
+) -> Problem:
+    """Random bits, with answer 1 if an odd number of B0, B1, ... are 1. N0, N1, ... are noise."""
+    _require_whole("n_bits", n_bits, 1)
+    _require_whole("n_noise", n_noise, 0)
+    random = np.random.default_rng(random_state)
+    bits = _random_bits(random, n_rows, n_bits + n_noise)
+    answers = np.bitwise_xor.reduce(bits[:, :n_bits], axis=1)
+    names = _names("B", n_bits) + _names("N", n_noise)
+    return _problem(bits, names, answers, random if shuffle_columns else None)
+
+
+def _require_whole(name: str, value: object, least: int) -> None:
+    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
+        raise IfthenError(f"{name} must be a whole number from {least} up, not {value!r}.")
+
+
+def _random_bits(random: np.random.Generator, n_rows: int, n_columns: int) -> NDArray[np.int8]:
+    _require_whole("n_rows", n_rows, 1)
+    return random.integers(2, size=(n_rows, n_columns), dtype=np.int8)
+
+
+def _names(prefix: str, number: int) -> list[str]:
+    return [f"{prefix}{position}" for position in range(number)]
+
+
+def _problem(
+    bits: NDArray[np.int8],
+    names: list[str],
+    answers: NDArray[np.int8],
+    shuffler: np.random.Generator | None,
+) -> Problem:
+    frame = pd.DataFrame(bits, columns=names)
+    if shuffler is not None:
+        frame = frame.iloc[:, shuffler.permutation(len(names))]
+    return frame, pd.Series(answers, name="class")

@@ -1,0 +1,1 @@
+"""Relief feature scores, which see columns that matter only together."""
