@@ -13,12 +13,14 @@ if TYPE_CHECKING:
     from ifthen.learners.covering.irep import IREPClassifier
     from ifthen.learners.covering.rep import REPClassifier
     from ifthen.learners.covering.ripper import RipperClassifier
+    from ifthen.learners.relief.selector import ReliefSelector
     from ifthen.ruleset import RuleSet, load
 
 # Imported on first use: scikit-learn and Numba take over a second, and many jobs need neither.
 _HOMES = {
     "IREPClassifier": "learners.covering.irep",
     "REPClassifier": "learners.covering.rep",
+    "ReliefSelector": "learners.relief.selector",
     "RipperClassifier": "learners.covering.ripper",
     "RuleSet": "ruleset",
     "learn": "evaluation.study",
@@ -30,6 +32,7 @@ __all__ = [
     "IREPClassifier",
     "IfthenError",
     "REPClassifier",
+    "ReliefSelector",
     "Remark",
     "RipperClassifier",
     "RuleSet",

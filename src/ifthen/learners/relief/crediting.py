@@ -27,18 +27,12 @@ def credit_columns(
     packed: Packed, hits: Ints, start: int, stop: int, room: Neighbours, scores: Floats
 ) -> None:
     """Add each column's near and far credit from the target rows `start` to `stop`."""
-    everyone = room.groups
     for target in range(start, stop):
         find_neighbours(packed, hits, target, room)
-        all_sizes = (
-            _count(everyone[0], everyone)[0],
-            _count(everyone[1], everyone)[1],
-            _count(everyone[2], everyone)[2],
-            _count(everyone[3], everyone)[3],
-        )
+        all_sizes = _count(packed.row_sets[0], room.groups)
         for column in range(len(scores)):
             sizes, known_set = all_sizes, packed.known_sets[column]
-            if known_set >= 0:
+            if known_set > 0:
                 known = packed.row_sets[known_set]
                 if not (signed(known[target // 64]) >> (target % 64)) & 1:
                     continue

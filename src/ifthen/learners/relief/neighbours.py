@@ -52,11 +52,12 @@ def difference(first: np.float32, second: np.float32) -> np.float32:
 
 @helper
 def find_neighbours(packed: Packed, hits: Ints, target: int, room: Neighbours) -> None:
+    """Fill `room.flags` and `room.groups`. Near and far are half a deviation from the mean."""
     _add_differences(packed, target, room.differences)
     if len(packed.known):
         _count_shared(packed, target, room.shared)
     # The target is no neighbour of its own.
-    room.differences[target] = -room.shared[target]
+    room.differences[target] = np.nan
     mean, deviation = _measure(room.differences, room.shared, room.distances)
     near, far = math.ceil(mean - deviation / 2), math.floor(mean + deviation / 2)
     _flag(room.distances, near, far, hits[0, target], hits[1, target], hits[2], room.flags)
@@ -110,6 +111,7 @@ def _measure(differences: Singles, shared: Singles, distances: Ints) -> tuple[fl
 def _flag(
     distances: Ints, near: int, far: int, low: int, high: int, ranks: Ints, flags: Bytes
 ) -> None:
+    """A hit's answer ranks from `low` up to `high`. A miss's flag is the bit after a hit's."""
     below, above = np.int32(near), np.int32(far)
     for row in range(len(distances)):
         distance, rank = distances[row], ranks[row]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ifthen.rules.table import Indices, Mask
+from ifthen.rules.table import Floats, Indices, Mask
 from ifthen.search.bitsets import Bits, pack
 
 Singles = NDArray[np.float32]
@@ -24,7 +24,7 @@ class Packed(NamedTuple):
     # [word, row], with a bit for each column that has gaps.
     known: Bits
     n_complete: int
-    # Sets of rows, and which of them holds a column's known rows, or -1 if it has no gaps.
+    # Sets of rows, of which the first is every row, and which one holds a column's known rows.
     row_sets: Bits
     known_sets: Indices
     # The rows that share a row's category are in set `first_sets[column] + codes[column, row]`.
@@ -36,40 +36,44 @@ class Packed(NamedTuple):
 
 def pack_columns(columns: Singles, continuous: Mask) -> tuple[Packed, Indices]:
     """Also gives the position in `columns` of each packed column."""
-    n_rows = columns.shape[1]
     coded, numbers = {}, {}
     for position, column in enumerate(columns):
         if continuous[position]:
-            numbers[position] = _scaled(column)
+            numbers[position] = scaled(column)
         elif len(categories := _categories(column)) > _MOST_PACKED_CATEGORIES:
-            numbers[position] = np.where(np.isnan(column), np.nan, categories.searchsorted(column))
+            codes = categories.searchsorted(column)
+            numbers[position] = np.where(np.isnan(column), np.nan, codes).astype(np.float32)
         else:
             coded[position] = column == categories[:, None]
     order = np.array([*coded, *numbers], np.intp)
     known = ~np.isnan(columns)[order]
+    return _packed(list(coded.values()), list(numbers.values()), known), order
+
+
+def _packed(coded: list[Mask], numbers: list[Singles], known: Mask) -> Packed:
+    """Each of `coded` is [category, row]."""
+    n_rows = known.shape[1]
     has_gaps = ~known.all(axis=1)
-    row_sets = [*known[has_gaps], *(rows for members in coded.values() for rows in members)]
-    sizes = [has_gaps.sum(), *map(len, coded.values())]
-    bits = [_marks_and_probes(members) for members in coded.values()]
-    packed = Packed(
+    families = [np.ones((1, n_rows), np.bool_), known[has_gaps], *coded]
+    bits = [_marks_and_probes(members) for members in coded]
+    return Packed(
         marks=_by_row([mark for marks, _ in bits for mark in marks], n_rows),
         probes=_by_row([probe for _, probes in bits for probe in probes], n_rows),
         known=_by_row(list(known[has_gaps]), n_rows),
         n_complete=int(np.count_nonzero(~has_gaps)),
-        row_sets=np.array(list(map(pack, row_sets)), np.uint64).reshape(-1, -(-n_rows // 64)),
-        known_sets=np.where(has_gaps, has_gaps.cumsum() - 1, -1),
-        first_sets=np.cumsum(sizes)[:-1],
-        codes=np.array(list(map(_codes, coded.values())), np.uint8).reshape(-1, n_rows),
-        numbers=np.array(list(numbers.values()), np.float32).reshape(-1, n_rows),
+        row_sets=np.array([pack(rows) for family in families for rows in family]),
+        known_sets=np.where(has_gaps, has_gaps.cumsum(), 0),
+        first_sets=np.cumsum(list(map(len, families)))[1:-1],
+        codes=np.array(list(map(_codes, coded)), np.uint8).reshape(-1, n_rows),
+        numbers=np.array(numbers, np.float32).reshape(-1, n_rows),
     )
-    return packed, order
 
 
 def _categories(column: Singles) -> Singles:
     return np.unique(column[~np.isnan(column)])
 
 
-def _scaled(column: Singles) -> Singles:
+def scaled(column: Singles | Floats) -> Singles:
     """From 0 to 1, with infinities at the ends."""
     finite = column[np.isfinite(column)].astype(np.float64)
     low, span = (finite.min(), np.ptp(finite)) if len(finite) else (0, 0)

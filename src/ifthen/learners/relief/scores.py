@@ -1,6 +1,6 @@
 """MultiSURF and MultiSURF* scores, from one pass over pairs of rows."""
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,8 @@ from ifthen.learners.relief.neighbours import room_for
 from ifthen.learners.relief.packing import Packed, Singles, pack_columns
 from ifthen.rules.table import Floats, Mask
 from ifthen.search.bitsets import Ints
+
+Method = Literal["multisurf", "multisurf*"]
 
 MOST_ROWS = 200_000
 
@@ -36,6 +38,9 @@ class Scores(NamedTuple):
     def multisurf_star(self) -> Floats:
         return self.near + self.far
 
+    def by(self, method: Method) -> Floats:
+        return self.multisurf if method == "multisurf" else self.multisurf_star
+
 
 def relief_scores(
     values: Singles,
@@ -45,7 +50,7 @@ def relief_scores(
     numeric_target: bool,
     budget: float | None = None,
 ) -> Scores:
-    """Score each column. Rows must be in random order, since only the first may be used.
+    """Score each column. Shuffle the rows first, since a long table's later rows count less.
 
     Args:
         values: [row, column], with categories as codes and NaN for a gap.
