@@ -32,9 +32,8 @@ def evaluate(
     as_json: options.Json = False,
 ) -> None:
     """Measure a saved model on a table that has the true answers."""
-    from ifthen.cli import inputs, reports, summaries
+    from ifthen.cli import inputs, layout, quality_report, reports, summaries
     from ifthen.evaluation.testing import tested_on
-    from ifthen.formats.figures import rule_records
 
     saved = ifthen.load(model).model
     target = target or saved.target
@@ -46,23 +45,25 @@ def evaluate(
     if as_json:
         figures = summaries.quality_summary(measured, quality) or {}
         terminal.print_json(
-            {"rows_read": source.n_rows, **figures, "rules": rule_records(measured)}
+            {"rows_read": source.n_rows, **figures, "rules": summaries.rule_summaries(measured)}
         )
         return
-    reports.print_paragraph(f"Read {count(source.n_rows, 'row')} from {data.name!r}.")
+    layout.print_paragraph(f"Read {count(source.n_rows, 'row')} from {data.name!r}.")
     reports.print_rules(measured, "on this table")
-    if quality:
-        reports.print_quality(measured, quality, "On this table")
+    quality_report.print_quality(measured, quality, "On this table")
 
 
 def _watched(model: "Model", named: str | None) -> int | None:
     """The class that is named, else the one that mattered when the model was learned."""
     import numpy as np
 
-    from ifthen.evaluation.rare import class_to_watch
+    from ifthen.evaluation.rare import class_to_watch, require_no_class
+    from ifthen.rules.quality import Quality
 
+    if model.task == "number":
+        require_no_class(named)
     held_out = model.record.held_out
-    if named is None and held_out and held_out.rare:
+    if named is None and isinstance(held_out, Quality) and held_out.rare:
         return held_out.rare.positive
     counts = np.array(model.training.sums) if model.training else np.ones(len(model.outputs))
     watch = class_to_watch(model.outputs, counts, named) if model.task == "class" else None

@@ -1,4 +1,4 @@
-"""Tables that fit the terminal: one column of text, and figures beside it."""
+"""Paragraphs and tables that fit the terminal. A table is one column of text, and figures."""
 
 import typer
 from rich.cells import cell_len, chop_cells
@@ -6,6 +6,10 @@ from rich.cells import cell_len, chop_cells
 from ifthen.cli import terminal
 
 Row = list[str]
+
+
+def print_paragraph(words: str, bold: bool = False) -> None:
+    typer.secho(terminal.wrapped(words), bold=bold or None)
 
 
 def room_for(header: Row, rows: list[Row], text_at: int) -> int:

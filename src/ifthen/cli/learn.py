@@ -1,20 +1,23 @@
 """`ifthen learn`."""
 
-import ast
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import ifthen
 from ifthen import atomic
-from ifthen.cli import options, terminal
+from ifthen.cli import estimators, options, terminal
 from ifthen.cli.learners import LEARNERS
 from ifthen.cli.options import optional, repeatable
 from ifthen.messages import IfthenError, count, find_name, listing
 
+if TYPE_CHECKING:
+    from ifthen.data.sources import Source
+
 _PASSED_ON = "decimal date_order positive rebalance group time group_repeats estimate seed".split()  # noqa: SIM905
-_CONSTANTS = {"true": True, "false": False, "none": None}
+_READING = ("categorical", "numeric", "missing", "decimal", "date_order")
 
 
 def learn(
@@ -29,6 +32,9 @@ def learn(
     learner: Annotated[
         str, typer.Option("--with", metavar="LEARNER", help=f"One of {', '.join(LEARNERS)}.")
     ] = "ripper",
+    task: Annotated[
+        str | None, optional("class|number", "What the target is; by default, what it looks like.")
+    ] = None,
     settings: Annotated[
         list[str] | None,
         optional("NAME=VALUE", "A learner's setting, such as max_rules=5. Repeatable.", "--set"),
@@ -65,7 +71,7 @@ def learn(
     as_json: options.Json = False,
 ) -> None:
     """Learn rules from a table, and estimate how good they are."""
-    from ifthen.cli import inputs, reports, summaries
+    from ifthen.cli import inputs, layout, reports, summaries
 
     if output:
         atomic.require_place(output, [data, test])
@@ -87,14 +93,17 @@ def learn(
         arguments |= {"missing": inputs.gap_codes(missing), "n_jobs": jobs or -1}
         if test:
             arguments["test"] = inputs.read_file(test, context.params, [target])[1]
-        rules = ifthen.learn(source, target, _estimator(learner, settings or [], seed), **arguments)
+        guess = partial(_likely_task, source, target, arguments)
+        name = estimators.estimator_name(learner, task, guess)
+        estimator = estimators.configured(name, settings or [], seed)
+        rules = ifthen.learn(source, target, estimator, **arguments)
     if output:
         rules.save(output)
     if as_json:
         terminal.print_json({"rows_read": source.n_rows, **summaries.model_summary(rules.model)})
     else:
         size = f"{count(source.n_rows, 'row')} and {count(len(source.names), 'column')}"
-        reports.print_paragraph(f"Read {size} from {data.name!r}.")
+        layout.print_paragraph(f"Read {size} from {data.name!r}.")
         reports.print_model(rules.model)
     if output:
         terminal.say(f"Saved the model in {output}.")
@@ -109,20 +118,9 @@ def _require_no_table(output: Path) -> None:
             raise IfthenError(f"{output} exists and is not a model; choose another name.") from None
 
 
-def _estimator(learner: str, settings: list[str], seed: int) -> Any:
-    name, _ = LEARNERS[find_name(learner, list(LEARNERS), "learner")]
-    estimator = getattr(ifthen, name)(random_state=seed)
-    known = sorted(estimator.get_params().keys() - {"ignore", "verbose"})
-    for setting in settings:
-        key, equals, value = setting.partition("=")
-        if not equals:
-            raise IfthenError(f"--set takes NAME=VALUE, such as max_rules=5, not {setting!r}.")
-        estimator.set_params(**{find_name(key.replace("-", "_"), known, "setting"): _value(value)})
-    return estimator
+def _likely_task(source: "Source", target: str, arguments: dict[str, Any]) -> str:
+    from ifthen.data.overrides import resolve_overrides
+    from ifthen.evaluation.targets import likely_task
 
-
-def _value(text: str) -> Any:
-    try:
-        return ast.literal_eval(text)
-    except (ValueError, SyntaxError, TypeError):
-        return _CONSTANTS.get(text.lower(), text)
+    overrides = resolve_overrides(source.names, **{name: arguments[name] for name in _READING})
+    return likely_task(source, overrides, target)

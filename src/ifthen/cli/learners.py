@@ -1,7 +1,25 @@
-"""The learners that `--with` offers: each one's estimator, and its name in print."""
+"""The learners that `--with` offers."""
+
+from typing import NamedTuple
+
+
+class Learner(NamedTuple):
+    # Its name in print.
+    title: str
+    # Estimators go by name, since importing them is slow.
+    classifier: str
+    regressor: str | None = None
+
 
 LEARNERS = {
-    "ripper": ("RipperClassifier", "RIPPER"),
-    "irep": ("IREPClassifier", "I-REP"),
-    "rep": ("REPClassifier", "REP"),
+    "ripper": Learner("RIPPER", "RipperClassifier"),
+    "irep": Learner("I-REP", "IREPClassifier"),
+    "rep": Learner("REP", "REPClassifier"),
+    "lcs": Learner("a classifier system", "LCSClassifier", "LCSRegressor"),
 }
+
+
+def title_of(estimator: str) -> str | None:
+    return next(
+        (e.title for e in LEARNERS.values() if estimator in (e.classifier, e.regressor)), None
+    )

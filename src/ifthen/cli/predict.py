@@ -36,7 +36,7 @@ def predict(
     encoding: options.Encoding = "utf-8",
     as_json: options.Json = False,
 ) -> None:
-    """Add a prediction and probabilities to each row of a table."""
+    """Add a prediction, and any probabilities, to each row of a table."""
     from ifthen.cli import inputs, scored, writers
     from ifthen.data.tables import conform_table
     from ifthen.evaluation.drift import remark_on_novelties

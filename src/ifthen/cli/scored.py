@@ -41,9 +41,14 @@ def _answers(model: Model, table: Table, explain: bool) -> Iterator[tuple[str, A
         distinct, positions = explanations(model, table, scores)
         yield "rules", pa.array([" ".join(map(str, one.rules)) for one in distinct]).take(positions)
         if not model.is_list:
-            shares = [" ".join(map(number, one.shares)) for one in distinct]
+            shares = [" ".join(map(_rounded, one.shares)) for one in distinct]
             yield "shares", pa.array(shares).take(positions)
         yield (
             "because",
             pa.array([one.because for one in distinct], pa.large_string()).take(positions),
         )
+
+
+def _rounded(share: float) -> str:
+    """A share of a vote is a quotient, whose digits need not end."""
+    return number(float(f"{share:.6g}"))

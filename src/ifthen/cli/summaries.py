@@ -4,10 +4,10 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from ifthen.formats.figures import rule_records
+from ifthen.formats.figures import numbered_rules, rule_records
 from ifthen.formats.text import to_text
 from ifthen.rules.model import Model
-from ifthen.rules.quality import Quality
+from ifthen.rules.quality import NumberQuality, Quality
 
 
 def model_summary(model: Model) -> dict[str, Any]:
@@ -15,20 +15,31 @@ def model_summary(model: Model) -> dict[str, Any]:
     held_out = record.pop("held_out")
     return {
         "target": model.target,
-        "classes": model.outputs,
+        "task": model.task,
+        "classes": None if model.task == "number" else model.outputs,
         "columns": {column.name: column.kind for column in model.schema.columns},
         "n_rules": len(model.rules),
         "n_conditions": sum(rule.size for rule in model.rules),
-        "rules": rule_records(model),
+        "rules": rule_summaries(model),
         "text": to_text(model),
         "held_out": quality_summary(model, held_out),
         "record": record,
     }
 
 
-def quality_summary(model: Model, quality: Quality | None) -> dict[str, Any] | None:
+def rule_summaries(model: Model) -> list[dict[str, Any]]:
+    pairs = zip(rule_records(model), numbered_rules(model), strict=True)
+    return [
+        record | {"weight": rule.weight} if block.combine == "vote" else record
+        for record, (_, block, rule) in pairs
+    ]
+
+
+def quality_summary(model: Model, quality: Quality | NumberQuality | None) -> dict[str, Any] | None:
     if quality is None:
         return None
+    if isinstance(quality, NumberQuality):
+        return asdict(quality)
     pairs = zip(model.outputs, quality.classes, strict=True)
     classes = [{"class": name, **asdict(each)} for name, each in pairs]
     summary = asdict(quality) | {"classes": classes}

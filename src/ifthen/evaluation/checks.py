@@ -2,29 +2,42 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
 from ifthen.data.overrides import missing_option
 from ifthen.data.raw import as_text
+from ifthen.data.target import Numbers, Target
 from ifthen.messages import count, listing, option, remark
 from ifthen.rules.table import Coded, Floats, Indices, Table, Values
 
 _SAMPLE_ROWS = 50_000
-# A column gives the target away if it removes all but this part of the confusion between classes.
+# A column gives the target away if it removes all but this part of the confusion about it.
 _GIVEAWAY = 0.05
 _MANY_REPEATS = 0.1
 
 
-def remark_on_giveaways(table: Table, labels: Indices) -> None:
+def remark_on_data(table: Table, target: Target | Numbers) -> None:
+    kinds = {column.name: column.kind for column in table.schema.columns}
+    numbers = {name: values for name, values in table.values.items() if kinds[name] == "number"}
+    if isinstance(target, Numbers):
+        numbers = {target.name or "": target.values, **numbers}
+    remark_on_gap_codes(numbers)
+    _remark_on_giveaways(table, target)
+
+
+def _remark_on_giveaways(table: Table, target: Target | Numbers) -> None:
     rows = np.random.default_rng(0).permutation(table.n_rows)[:_SAMPLE_ROWS]
-    labels = labels[rows]
-    by_chance = 1 - ((np.bincount(labels) / len(labels)) ** 2).sum()
-    if by_chance * len(labels) < 10:
+    target = target.take(rows)
+    # With so few rows out of the ordinary, some column fits them by luck.
+    if _chance_of_differing(target) * len(rows) < 10:
         return
-    limit = _GIVEAWAY * by_chance
-    found = [n for n, v in table.values.items() if _confusion(v[rows], labels, by_chance) <= limit]
+    if isinstance(target, Numbers):
+        # By rank, so that a few extremes do not decide.
+        target = Numbers(target.name, np.asarray(pd.Series(target.values).rank()))
+    found = [n for n, v in table.values.items() if _confusion(v[rows], target) <= _GIVEAWAY]
     if found:
         subject = f"Column {found[0]!r}" if len(found) == 1 else f"Each of {listing(found)}"
         remark(
@@ -33,25 +46,34 @@ def remark_on_giveaways(table: Table, labels: Indices) -> None:
         )
 
 
-def _confusion(values: Values, labels: Indices, by_chance: float) -> float:
-    """How often rows that are neighbours in this column differ in class."""
+def _chance_of_differing(target: Target | Numbers) -> float:
+    sizes = np.unique_counts(target.values)[1] if isinstance(target, Numbers) else target.counts()
+    return float(1 - ((sizes / len(target)) ** 2).sum())
+
+
+def _confusion(values: Values, target: Target | Numbers) -> float:
+    """How much rows that are neighbours in this column differ in the target; 1 by chance."""
     keys = values.codes if isinstance(values, Coded) else values
     order = np.argsort(keys, kind="stable")
-    differ = np.diff(labels[order]) != 0
+    if isinstance(target, Numbers):
+        differ, by_chance = np.diff(target.values[order]) ** 2, 2 * float(target.values.var())
+        unavoidable = 0
+    else:
+        differ, by_chance = np.diff(target.codes[order]) != 0, _chance_of_differing(target)
+        unavoidable = int(np.ptp(target.codes))
     if not isinstance(values, Coded):
-        return float(max(differ.sum() - (labels.max() - labels.min()), 0) / len(labels))
+        return float(max(differ.sum() - unavoidable, 0) / by_chance / len(target))
     # Categories have no neighbours, so one that occurs once says nothing.
     alone = np.count_nonzero(np.bincount(values.codes + 1) == 1)
-    return float((differ & (np.diff(keys[order]) == 0)).sum() + alone * by_chance) / len(labels)
+    return float(differ[np.diff(keys[order]) == 0].sum() / by_chance + alone) / len(target)
 
 
-def remark_on_gap_codes(table: Table) -> None:
+def remark_on_gap_codes(numbers: Mapping[str, Values]) -> None:
     columns_by_code = defaultdict(list)
-    for column in table.schema.columns:
-        values = table.values[column.name]
-        if column.kind == "number" and not isinstance(values, Coded):
+    for name, values in numbers.items():
+        if not isinstance(values, Coded):
             for code in _gap_codes(values[:: 1 + len(values) // _SAMPLE_ROWS]):
-                columns_by_code[code].append(column.name)
+                columns_by_code[code].append(name)
     for code, names in columns_by_code.items():
         # A code such as 0 or 99 may well be a real value in other columns.
         is_safe = abs(code) > 99

@@ -5,23 +5,22 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ifthen.data.overrides import Names, Overrides, find_names, missing_option
+from ifthen.data.overrides import Names, Overrides, find_names
 from ifthen.data.sources import Source
 from ifthen.data.tables import infer_table, remark_on_set_aside, require_a_column
-from ifthen.data.target import Target, target_from
+from ifthen.data.target import Numbers, Target
 from ifthen.data.typist import Typist
-from ifthen.messages import IfthenError, find_name, option, remark
+from ifthen.evaluation.targets import target_to_learn
+from ifthen.messages import IfthenError, find_name, option
+from ifthen.rules.model import Task
 from ifthen.rules.schema import Column
 from ifthen.rules.table import Coded, Floats, Indices, Table, Values, gaps
-
-_MANY_NUMBERS = 30
-_LIKELY_GAPS = {"?", "na", "n/a", "#n/a", "nan", "null"}
 
 
 @dataclass(frozen=True)
 class Dataset:
     table: Table
-    target: Target
+    target: Target | Numbers
     groups: Indices | None
     times: Floats | None
 
@@ -30,47 +29,32 @@ def dataset_of(
     source: Source,
     overrides: Overrides,
     target: str,
+    task: Task,
     *,
     ignore: Names,
     keep: Names,
     group: str | None,
     time: str | None,
 ) -> Dataset:
-    """The rows that have a class."""
+    """The rows that have an answer."""
     target = find_name(target, source.names)
     group, time = (name and find_name(name, source.names) for name in (group, time))
     if not source.n_rows:
         raise IfthenError("The table has no rows.")
     typist, kept = Typist(source, overrides), find_names(keep, source.names)
-    roles = {name: typist.infer(source.names.index(name)) for name in (target, group, time) if name}
+    roles = {name: typist.infer(source.names.index(name)) for name in (group, time) if name}
     ignored = (find_names(ignore, source.names) | (roles.keys() - kept)) - {target}
     inputs = source.without(target)
     table = infer_table(inputs, overrides, ignored, screened=set(inputs.names) - kept)
     remark_on_set_aside(table, f"{option('keep')} names one to use")
     require_a_column(table)
-    labels = _classes(*roles[target])
-    rows = labels.labelled_rows()
+    answers = target_to_learn(typist, source.names.index(target), task)
+    rows = answers.labelled_rows()
     if len(rows) < table.n_rows:
         table = table.take(rows)
     groups = _groups(roles[group][1][rows]) if group else None
     times = _times(roles[time][0], roles[time][1][rows]) if time else None
-    return Dataset(table, labels.take(rows), groups, times)
-
-
-def _classes(column: Column, values: Values) -> Target:
-    target = target_from(column, values)
-    n_classes = len(target.classes)
-    if n_classes == 1:
-        raise IfthenError(
-            f"Every row has {column.name!r} = {target.classes[0]!r}, so there is nothing to learn."
-        )
-    if n_classes > _MANY_NUMBERS and (column.is_ordered or 2 * n_classes > len(target.codes)):
-        remark(f"Each of the {n_classes:,} values of {column.name!r} is taken as a separate class.")
-    for label in target.classes:
-        if isinstance(label, str) and label.lower() in _LIKELY_GAPS:
-            remedy = missing_option(label, column.name)
-            remark(f"{label!r} is taken as a class; if it stands for a gap, give {remedy}.")
-    return target
+    return Dataset(table, answers.take(rows), groups, times)
 
 
 def _groups(values: Values) -> Indices:

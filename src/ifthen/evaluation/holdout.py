@@ -1,28 +1,32 @@
-"""The held-out estimate. Whatever is chosen from the classes is chosen again in each fold."""
+"""The held-out estimate. Whatever is chosen from the target is chosen again in each fold."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
+import numpy as np
 from joblib import Parallel, delayed
 
 from ifthen import progress
 from ifthen.data.overrides import Overrides
 from ifthen.data.sources import source_of
-from ifthen.data.target import Target
+from ifthen.data.target import Numbers
 from ifthen.evaluation import checks
 from ifthen.evaluation.dataset import Dataset
-from ifthen.evaluation.metrics import Answers, answers_of, quality_of
+from ifthen.evaluation.metrics import answers_of, quality_of
+from ifthen.evaluation.residuals import number_quality_of, residuals_of
 from ifthen.evaluation.splits import Plan, Split, later_periods, shuffled_folds
 from ifthen.evaluation.testing import tested_on
 from ifthen.messages import IfthenError, option
 from ifthen.rules.model import Model
-from ifthen.rules.quality import Quality
+from ifthen.rules.quality import NumberQuality, Quality
 from ifthen.rules.table import Indices, Table
 
-Fit = Callable[[Table, Target], Model]
+Fit = Callable[[Table, Any], Model]
+T = TypeVar("T")
 
-# On fewer cells than this a fit is mostly Python, and threads only get in each other's way.
+# On fewer cells than this a quick fit is mostly Python, and threads only get in each other's way.
 _THREADED_CELLS = 200_000
 
 
@@ -35,6 +39,8 @@ class Holdout:
     estimate: bool
     seed: int
     n_jobs: int
+    # A slow learner gets fewer folds. It says so itself, since a clock would not be repeatable.
+    is_slow: bool
 
     def __post_init__(self) -> None:
         given = [name for name in ("group", "time", "test") if getattr(self, name) is not None]
@@ -45,41 +51,49 @@ class Holdout:
 
     def quality(
         self, model: Model, dataset: Dataset, fit: Fit, overrides: Overrides, positive: int | None
-    ) -> Quality | None:
+    ) -> Quality | NumberQuality | None:
         if not self.estimate:
             return None
         if self.test is not None:
             source = source_of(self.test)
             return tested_on(model, source, overrides, model.target or "", positive).quality
-        plan, groups = self._plan(dataset)
-        answers = self._answers(dataset, plan, fit, positive)
-        truth = dataset.target.codes
-        return quality_of(answers, truth, len(model.outputs), plan.method, positive, groups)
+        target, (plan, groups) = dataset.target, self._plan(dataset)
+        if isinstance(target, Numbers):
+            residuals = self._answers(
+                dataset, plan, fit, partial(residuals_of, truth=target.values)
+            )
+            return number_quality_of(residuals, target.values, plan.method, groups)
+        answers = self._answers(dataset, plan, fit, partial(answers_of, positive=positive))
+        return quality_of(answers, target.codes, len(model.outputs), plan.method, positive, groups)
 
     def _plan(self, dataset: Dataset) -> tuple[Plan, Indices | None]:
-        labels = dataset.target.codes
         if dataset.times is not None:
             return later_periods(dataset.times, self.time or ""), None
+        target, (groups, by) = dataset.target, self._groups(dataset)
+        strata = np.zeros(len(target), np.intp) if isinstance(target, Numbers) else target.codes
+        return shuffled_folds(strata, self.seed, groups, by, self.is_slow), groups
+
+    def _groups(self, dataset: Dataset) -> tuple[Indices | None, str]:
+        """The rows that stay together, and the words for them."""
         if dataset.groups is not None:
-            by = f"each {self.group!r}"
-            return shuffled_folds(labels, self.seed, dataset.groups, by), dataset.groups
+            return dataset.groups, f"each {self.group!r}"
         if self.group_repeats:
-            groups = checks.repeat_groups(dataset.table)
-            return shuffled_folds(labels, self.seed, groups, "identical rows"), groups
+            return checks.repeat_groups(dataset.table), "identical rows"
         checks.remark_on_repeats(dataset.table)
-        return shuffled_folds(labels, self.seed), None
+        return None, ""
 
     def _answers(
-        self, dataset: Dataset, plan: Plan, fit: Fit, positive: int | None
-    ) -> list[Answers]:
+        self, dataset: Dataset, plan: Plan, fit: Fit, ask: Callable[[Model, Table, Indices], T]
+    ) -> list[T]:
         table, target = dataset.table, dataset.target
 
-        def answer(split: Split) -> Answers:
+        def answer(split: Split) -> T:
             with progress.listening(None):
                 model = fit(table.take(split.train), target.take(split.train))
-            return answers_of(model, table.take(split.test), split.test, positive)
+            return ask(model, table.take(split.test), split.test)
 
-        n_jobs = self.n_jobs if table.n_rows * len(table.values) >= _THREADED_CELLS else 1
+        is_large = table.n_rows * len(table.values) >= _THREADED_CELLS
+        n_jobs = self.n_jobs if is_large or self.is_slow else 1
         threads = Parallel(n_jobs, backend="threading", return_as="generator")
         progress.report(f"Estimating on held-out rows: 0 of {len(plan.splits)} folds done")
         answers = []

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from ifthen.data.raw import as_text
 from ifthen.data.target import Target
 from ifthen.formats.phrases import label, percent
-from ifthen.messages import find_name, option, remark
+from ifthen.messages import IfthenError, find_name, option, remark
+from ifthen.rules import scoring
 from ifthen.rules.decimals import number_between, smoothed_shares
-from ifthen.rules.model import Label, Model, Rule, Statistics
-from ifthen.rules.scoring import favoured
-from ifthen.rules.table import Floats, Table
+from ifthen.rules.model import Label, Model, Rule
+from ifthen.rules.table import Floats, Mask, Table
 
 # As parts of an even share: with two classes, 20% and 35% of the rows.
 _RARE, _SMALL = 0.4, 0.7
@@ -30,6 +30,17 @@ class Watch(NamedTuple):
     least_recall: float
 
 
+class _Trial(NamedTuple):
+    """A model, and how it does on the watched class in the training rows."""
+
+    model: Model
+    recall: float
+    f1: float
+
+    def finds_enough(self, watch: Watch) -> bool:
+        return self.recall > 0 and self.recall >= watch.least_recall
+
+
 def class_to_watch(classes: tuple[Label, ...], counts: Floats, named: Label | None) -> Watch | None:
     if named is not None:
         names = list(map(as_text, classes))
@@ -41,63 +52,76 @@ def class_to_watch(classes: tuple[Label, ...], counts: Floats, named: Label | No
     return Watch(rarest, 0.5 if part < _RARE else 0.0)
 
 
-def fit_watching(estimator: Any, table: Table, target: Target, watch: Watch | None) -> Model:
-    """Learn as usual; if that misses the watched class, rebalance and choose a cut-off."""
+def require_no_class(named: Label | None) -> None:
+    if named is not None:
+        raise IfthenError(
+            f"{option('positive', named)} names a class, but these rules predict a number."
+        )
+
+
+def fitted(estimator: Any, table: Table, target: Any, **settings: Any) -> Model:
     from sklearn.base import clone
 
-    plain: Model = clone(estimator).fit(table, target).rules_.model
-    counts = target.counts()
-    if watch is None or not 0 < counts[watch.positive] < counts.max():
-        return plain
-    positive, total = watch.positive, counts[watch.positive]
-    found, _ = _flagged(plain, positive)
-    if found > 0 and found >= watch.least_recall * total:
-        return plain
+    model: Model = clone(estimator).set_params(**settings).fit(table, target).rules_.model
+    return model
+
+
+def fit_watching(estimator: Any, table: Table, target: Target, watch: Watch) -> Model:
+    """Learn as usual; if that misses the watched class, try a cut-off, and then rebalancing."""
+    model, counts, positive = fitted(estimator, table, target), target.counts(), watch.positive
+    if not 0 < counts[positive] < counts.max():
+        return model
+    is_positive = target.codes == positive
+    plain = _trial(model, table, is_positive, positive)
+    if plain.finds_enough(watch):
+        return model
+    # A list's probabilities come in a few coarse steps, so a cut-off alone flags far too many.
+    cut = plain if model.is_list else _with_best_cutoff(model, table, is_positive, positive)
+    best = cut if cut.f1 > plain.f1 else plain
+    if best.finds_enough(watch):
+        return best.model
     for strength in _STRENGTHS:
-        weight = {target.classes[positive]: round(float(counts.max() / total) ** strength, 2)}
-        weighted = clone(estimator).set_params(class_weight=weight).fit(table, target).rules_.model
-        rebalanced = _with_best_cutoff(_at_true_rates(weighted), positive, total)
-        if _f1(rebalanced, positive, total) > _f1(plain, positive, total):
-            return rebalanced
-    return plain
+        factor = round(float(counts.max() / counts[positive]) ** strength, 2)
+        weighted = fitted(estimator, table, target, class_weight={target.classes[positive]: factor})
+        rebalanced = _with_best_cutoff(_at_true_rates(weighted), table, is_positive, positive)
+        if rebalanced.f1 > best.f1:
+            return rebalanced.model
+    return best.model
 
 
-def _f1(model: Model, positive: int, total: float) -> float:
-    found, flagged = _flagged(model, positive)
-    return 2 * found / (flagged + total)
-
-
-def remark_on_rare_class(model: Model, positive: int) -> None:
+def remark_on_rare_class(model: Model, table: Table, positive: int) -> None:
     name = label(model.outputs[positive])
+    changes = []
     if model.record.settings.get("class_weight"):
-        cutoff = model.cutoffs[positive] if model.cutoffs else None
-        flagging = f" and flag it from a probability of {percent(cutoff)}" if cutoff else ""
+        changes.append("were learned with the classes rebalanced")
+    if model.cutoffs and (cutoff := model.cutoffs[positive]):
+        changes.append(f"flag it from a probability of {percent(cutoff)}")
+    if changes:
         remark(
-            f"Plain rules miss most of class {name}, so these were learned with the classes "
-            f"rebalanced{flagging}; {option('rebalance', False)} gives the plain ones."
+            f"Plain rules miss most of class {name}, so these {' and '.join(changes)}; "
+            f"{option('rebalance', False)} gives the plain ones."
         )
-    elif not _flagged(model, positive)[1]:
+    elif not _flagged(model, table, positive).any():
         remark(f"No rule finds class {name}, even with the classes rebalanced.")
 
 
-def _flagged(model: Model, positive: int) -> tuple[float, float]:
-    """The training rows that are rightly given the class, and all that are given it."""
-    (block,) = model.blocks
-    own = [_statistics(r) for r in block.with_default if favoured(model, block, r) == positive]
-    return sum(rule.sums[positive] for rule in own), sum(rule.covered for rule in own)
+def _flagged(model: Model, table: Table, positive: int) -> Mask:
+    scores = scoring.score(model, table)
+    return scores.per_row(scoring.decide(model, scores) == positive)
 
 
-def _statistics(rule: Rule) -> Statistics:
-    assert rule.statistics is not None
-    return rule.statistics
+def _trial(model: Model, table: Table, is_positive: Mask, positive: int) -> _Trial:
+    flagged = _flagged(model, table, positive)
+    found, total = int((flagged & is_positive).sum()), int(is_positive.sum())
+    return _Trial(model, found / total, 2 * found / (int(flagged.sum()) + total))
 
 
 def _at_true_rates(model: Model) -> Model:
     """Weights helped to find the rules, but probabilities should be those of the real rows."""
 
     def unweighted(rule: Rule) -> Rule:
-        own = _statistics(rule)
-        assert model.training is not None
+        own = rule.statistics
+        assert own is not None and model.training is not None
         return replace(rule, outcome=smoothed_shares((own if own.covered else model.training).sums))
 
     (block,) = model.blocks
@@ -105,18 +129,24 @@ def _at_true_rates(model: Model) -> Model:
     return replace(model, blocks=(replace(block, rules=rules, default=default),))
 
 
-def _with_best_cutoff(model: Model, positive: int, total: float) -> Model:
-    """The cut-off with the best F1 on the training rows, short of flagging everybody."""
-    rules = model.blocks[0].with_default
-    chances = np.array([rule.outcome[positive] for rule in rules])
-    levels, level_of_rule = np.unique(chances, return_inverse=True)
+def _with_best_cutoff(model: Model, table: Table, is_positive: Mask, positive: int) -> _Trial:
+    scores = scoring.score(model, table)
+    # Votes that differ only by the noise of dividing floats are one level.
+    chances = scores.per_row(scores.unshifted()[:, positive].round(12))
+    cutoff = _best_cutoff(chances, is_positive)
+    if cutoff is not None:
+        cutoffs = tuple(cutoff if i == positive else None for i in range(len(model.outputs)))
+        model = replace(model, cutoffs=cutoffs)
+    return _trial(model, table, is_positive, positive)
+
+
+def _best_cutoff(chances: Floats, is_positive: Mask) -> float | None:
+    """The cut-off with the best F1, short of flagging everybody."""
+    levels, sizes = np.unique(chances, return_counts=True)
     if len(levels) < 2:
-        return model
-    rows = np.array([(own.sums[positive], own.covered) for own in map(_statistics, rules)])
+        return None
+    hits = np.bincount(levels.searchsorted(chances[is_positive]), minlength=len(levels))
     # From each level up.
-    found, flagged = (np.bincount(level_of_rule, part)[::-1].cumsum()[::-1] for part in rows.T)
-    best = 1 + int(np.argmax(found[1:] / (flagged[1:] + total)))
-    cutoff = number_between(levels[best - 1], levels[best])
-    return replace(
-        model, cutoffs=tuple(cutoff if i == positive else None for i in range(len(model.outputs)))
-    )
+    found, flagged = hits[::-1].cumsum()[::-1], sizes[::-1].cumsum()[::-1]
+    best = 1 + int(np.argmax(found[1:] / (flagged[1:] + found[0])))
+    return number_between(float(levels[best - 1]), float(levels[best]))

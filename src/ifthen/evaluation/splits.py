@@ -9,6 +9,7 @@ from ifthen.rules.table import Floats, Indices
 
 # Up to so many rows: so many folds, repeated so many times.
 _EFFORT = ((300, 10, 5), (2_000, 10, 3), (50_000, 10, 1), (250_000, 5, 1), (np.inf, 3, 1))
+_SLOW_EFFORT = ((20_000, 5, 1), (np.inf, 3, 1))
 _PERIODS = 5
 
 
@@ -22,9 +23,12 @@ class Plan(NamedTuple):
     splits: list[Split]
 
 
-def shuffled_folds(labels: Indices, seed: int, groups: Indices | None = None, by: str = "") -> Plan:
+def shuffled_folds(
+    labels: Indices, seed: int, groups: Indices | None = None, by: str = "", is_slow: bool = False
+) -> Plan:
     """Stratified folds. The rows of a group stay together."""
-    _, n_folds, repeats = next(effort for effort in _EFFORT if len(labels) <= effort[0])
+    efforts = _SLOW_EFFORT if is_slow else _EFFORT
+    _, n_folds, repeats = next(effort for effort in efforts if len(labels) <= effort[0])
     units = np.arange(len(labels)) if groups is None else groups
     n_units = int(units.max()) + 1
     if n_units < 2:

@@ -8,21 +8,29 @@ from msgspec.structs import replace
 
 from ifthen.data.overrides import Codes, Names, resolve_overrides
 from ifthen.data.sources import source_of
+from ifthen.data.target import Numbers, Target
 from ifthen.evaluation import checks
 from ifthen.evaluation.dataset import dataset_of
 from ifthen.evaluation.holdout import Holdout
-from ifthen.evaluation.rare import class_to_watch, fit_watching, remark_on_rare_class
-from ifthen.learners.base import RuleClassifier
+from ifthen.evaluation.rare import (
+    Watch,
+    class_to_watch,
+    fit_watching,
+    fitted,
+    remark_on_rare_class,
+    require_no_class,
+)
+from ifthen.learners.base import RuleClassifier, RuleRegressor
 from ifthen.learners.covering.ripper import RipperClassifier
 from ifthen.messages import IfthenError
-from ifthen.rules.model import Label
+from ifthen.rules.model import Label, Task
 from ifthen.ruleset import RuleSet
 
 
 def learn(
     data: Any,
     target: str,
-    estimator: RuleClassifier | None = None,
+    estimator: RuleClassifier | RuleRegressor | None = None,
     *,
     ignore: Names = (),
     keep: Names = (),
@@ -46,12 +54,13 @@ def learn(
     Args:
         data: A table with the target in it.
         target: The column to predict.
-        estimator: The learner; RIPPER, seeded with `seed`, by default.
+        estimator: The learner; RIPPER, seeded with `seed`, by default. A regressor, such as
+            `LCSRegressor()`, predicts the target as a number.
         ignore: Columns to leave out.
         keep: Columns to use although they would be set aside.
         categorical, numeric, missing, decimal, date_order: As for `read`.
         positive: The class that must not be missed; by default the rarest, if it is rare.
-        rebalance: Whether to rebalance and choose a cut-off when the rules miss that class.
+        rebalance: Whether to choose a cut-off, and rebalance, when the rules miss that class.
         group: A column whose rows are held out together, such as a patient.
         time: A column of dates or numbers; later rows are predicted from earlier ones.
         test: A table to measure on, in place of folds.
@@ -60,24 +69,34 @@ def learn(
         seed: Decides the folds.
         n_jobs: How many folds are learned at once; -1 is one for each core.
     """
-    holdout = Holdout(group, time, test, group_repeats, estimate, seed, n_jobs)
     estimator = RipperClassifier(random_state=seed) if estimator is None else estimator
     _require_arguments(target, estimator)
+    is_slow = getattr(estimator, "is_slow", False)
+    holdout = Holdout(group, time, test, group_repeats, estimate, seed, n_jobs, is_slow)
     source = source_of(data)
     overrides = resolve_overrides(source.names, categorical, numeric, missing, decimal, date_order)
+    task: Task = "number" if isinstance(estimator, RuleRegressor) else "class"
     dataset = dataset_of(
-        source, overrides, target, ignore=ignore, keep=keep, group=group, time=time
+        source, overrides, target, task, ignore=ignore, keep=keep, group=group, time=time
     )
-    checks.remark_on_gap_codes(dataset.table)
-    checks.remark_on_giveaways(dataset.table, dataset.target.codes)
-    watch = class_to_watch(dataset.target.classes, dataset.target.counts(), positive)
-    acted_on = watch if rebalance and estimator.class_weight is None else None
-    fit = partial(fit_watching, estimator, watch=acted_on)
+    watch = _watch(dataset.target, positive)
+    checks.remark_on_data(dataset.table, dataset.target)
+    acted_on = watch if watch and rebalance and estimator.class_weight is None else None
+    fit = (
+        partial(fit_watching, estimator, watch=acted_on) if acted_on else partial(fitted, estimator)
+    )
     model = fit(dataset.table, dataset.target)
     if acted_on:
-        remark_on_rare_class(model, acted_on.positive)
+        remark_on_rare_class(model, dataset.table, acted_on.positive)
     quality = holdout.quality(model, dataset, fit, overrides, watch.positive if watch else None)
     return RuleSet(replace(model, record=replace(model.record, held_out=quality)))
+
+
+def _watch(target: Target | Numbers, positive: Label | None) -> Watch | None:
+    if isinstance(target, Numbers):
+        require_no_class(positive)
+        return None
+    return class_to_watch(target.classes, target.counts(), positive)
 
 
 def _require_arguments(target: object, estimator: object) -> None:
@@ -85,7 +104,7 @@ def _require_arguments(target: object, estimator: object) -> None:
         raise IfthenError(
             "learn takes a table and its target's name; for X and y, use an estimator."
         )
-    if not isinstance(estimator, RuleClassifier):
+    if not isinstance(estimator, RuleClassifier | RuleRegressor):
         raise IfthenError(f"Expected an estimator such as IREPClassifier(), not {estimator!r}.")
     if estimator.ignore != "auto":
         raise IfthenError("Give the columns to leave out to learn, not to the estimator.")

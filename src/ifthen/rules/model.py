@@ -7,7 +7,7 @@ from typing import Any, Literal
 from ifthen.messages import IfthenError
 from ifthen.rules.conditions import Category, Condition, Interval, Test, tests_in
 from ifthen.rules.plain import Plain
-from ifthen.rules.quality import Quality
+from ifthen.rules.quality import NumberQuality, Quality
 from ifthen.rules.schema import Column, Schema
 
 Label = bool | int | float | str
@@ -65,7 +65,7 @@ class Record(Plain, frozen=True):
     set_aside: dict[str, str] = {}  # noqa: RUF012
     # Each column's share, for learners that measure it.
     importances: dict[str, float] = {}  # noqa: RUF012
-    held_out: Quality | None = None
+    held_out: Quality | NumberQuality | None = None
 
 
 class Model(Plain, frozen=True):
@@ -117,7 +117,11 @@ def _check_outputs(model: Model) -> None:
     if model.cutoffs and model.task != "labels":
         _require(None in model.cutoffs, "One class must be left without a cut-off.")
     _check_statistics(model.training, n_outputs)
-    if quality := model.record.held_out:
+    quality = model.record.held_out
+    if isinstance(quality, NumberQuality):
+        _require(model.task == "number", "Held-out figures do not match the classes.")
+    elif quality:
+        _require(model.task != "number", "Held-out figures do not match the number.")
         _require(len(quality.classes) == n_outputs, "Held-out figures do not match the classes.")
         _require(not quality.rare or 0 <= quality.rare.positive < n_outputs, "No such rare class.")
 

@@ -1,8 +1,10 @@
-"""How well a model did on rows whose classes are known."""
+"""How well a model did on rows whose answers are known."""
 
 from typing import Literal
 
 from ifthen.rules.plain import Plain
+
+Verdict = Literal["better", "worse", "unclear"]
 
 
 class ClassQuality(Plain, frozen=True):
@@ -19,7 +21,7 @@ class RareQuality(Plain, frozen=True):
     average_precision: float | None
 
 
-class Quality(Plain, frozen=True):
+class Quality(Plain, frozen=True, tag_field="task", tag="class"):
     # How the rows were chosen, in words.
     method: str
     rows: int
@@ -28,6 +30,20 @@ class Quality(Plain, frozen=True):
     interval: tuple[float, float]
     # The accuracy of always predicting the commonest class.
     baseline: float
-    against_baseline: Literal["better", "worse", "unclear"]
+    against_baseline: Verdict
     classes: tuple[ClassQuality, ...]
     rare: RareQuality | None = None
+
+
+class NumberQuality(Plain, frozen=True, tag_field="task", tag="number"):
+    method: str
+    rows: int
+    rmse: float
+    interval: tuple[float, float]
+    mae: float
+    # None where every row has the same number.
+    r2: float | None
+    # The RMSE of always predicting the training rows' mean.
+    baseline: float
+    baseline_mae: float
+    against_baseline: Verdict

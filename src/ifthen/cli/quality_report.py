@@ -1,0 +1,64 @@
+"""How well a model did, laid out for a terminal."""
+
+from ifthen.cli import numerals
+from ifthen.cli.layout import print_paragraph, print_table
+from ifthen.cli.numerals import amount, share
+from ifthen.formats.phrases import label
+from ifthen.rules.model import Model
+from ifthen.rules.quality import NumberQuality, Quality
+
+_VERDICTS = {
+    "better": "The rules beat the baseline.",
+    "worse": "The rules are less accurate than the baseline.",
+    "unclear": "In {measure}, the rules cannot be told apart from the baseline.",
+}
+
+
+def print_quality(model: Model, quality: Quality | NumberQuality, heading: str) -> None:
+    print()
+    print_paragraph(heading, bold=True)
+    if isinstance(quality, NumberQuality):
+        _print_errors(quality)
+    else:
+        _print_accuracy(model, quality)
+        _print_classes(model, quality)
+
+
+def _print_errors(quality: NumberQuality) -> None:
+    rmse, baseline, low, high = map(amount, (quality.rmse, quality.baseline, *quality.interval))
+    width = max(len(rmse), len(baseline))
+    print(f"RMSE      {rmse:>{width}}  95% interval {low} to {high}")
+    print(f"Baseline  {baseline:>{width}}  always the mean")
+    print_paragraph(_VERDICTS[quality.against_baseline].format(measure="RMSE"))
+    print()
+    explained = "" if quality.r2 is None else f" R² is {quality.r2:z.3f}."
+    print_paragraph(
+        f"The mean absolute error is {amount(quality.mae)}, and the baseline's is "
+        f"{amount(quality.baseline_mae)}.{explained}"
+    )
+
+
+def _print_accuracy(model: Model, quality: Quality) -> None:
+    low, high = map(share, quality.interval)
+    sizes = [each.rows for each in quality.classes]
+    commonest = label(model.outputs[sizes.index(max(sizes))])
+    print(f"Accuracy  {share(quality.accuracy):>6}  95% interval {low} to {high}")
+    print_paragraph(f"Baseline  {share(quality.baseline):>6}  always {commonest}")
+    print_paragraph(_VERDICTS[quality.against_baseline].format(measure="accuracy"))
+
+
+def _print_classes(model: Model, quality: Quality) -> None:
+    print()
+    rows = [
+        [label(name), numerals.rows(each.rows), share(each.recall), share(each.precision)]
+        for name, each in zip(model.outputs, quality.classes, strict=True)
+    ]
+    print_table(["Class", "Rows", "Recall", "Precision"], rows, 0)
+    if rare := quality.rare:
+        own = quality.classes[rare.positive]
+        print()
+        print_paragraph(
+            f"For {label(model.outputs[rare.positive])}: precision {share(own.precision)}, recall "
+            f"{share(own.recall)}, average precision {share(rare.average_precision)}. "
+            f"Guessing has a precision of {share(rare.share)}."
+        )

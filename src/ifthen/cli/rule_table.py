@@ -1,0 +1,56 @@
+"""A model's rules, with their figures beside them."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from ifthen.cli import numerals
+from ifthen.cli.layout import print_table, room_for
+from ifthen.formats import text
+from ifthen.formats.figures import numbered_rules, rule_records
+from ifthen.formats.phrases import Phrases, label, number, percent
+from ifthen.rules.model import Block, Model, Rule
+
+
+def print_rule_table(model: Model, caption: str) -> None:
+    records, numbered = rule_records(model), list(numbered_rules(model))
+    columns = {
+        "#": [str(position or "") for position, _, _ in numbered],
+        "Rule": [""] * len(records),
+    }
+    if any(rule.weight != 1 for rule in model.rules):
+        columns["Weight"] = [number(rule.weight) if at else "" for at, _, rule in numbered]
+    if caption:
+        columns |= _figures(model, records, with_coverage="Weight" not in columns)
+    header, rows = list(columns), list(map(list, zip(*columns.values(), strict=True)))
+    phrases, room = Phrases(model), room_for(header, rows, 1)
+    for row, record, (_, block, rule) in zip(rows, records, numbered, strict=True):
+        outcome = _brief_outcome(model, block, rule, record)
+        row[1] = text.rule_text(phrases, block, replace(rule, weight=1), outcome, room)
+    print_table(header, rows, 1, caption)
+
+
+def _figures(
+    model: Model, records: list[dict[str, Any]], with_coverage: bool
+) -> dict[str, list[str]]:
+    columns = {"Rows": [numerals.rows(r["covered"]) if "covered" in r else "-" for r in records]}
+    # Coverage only restates the rows, so it gives its room up to the weights.
+    if with_coverage:
+        columns["Coverage"] = [numerals.share(record.get("coverage")) for record in records]
+    if model.task == "number":
+        return columns | {"Mean": [numerals.amount(record.get("mean")) for record in records]}
+    return columns | {"Precision": [numerals.share(record.get("precision")) for record in records]}
+
+
+def _brief_outcome(model: Model, block: Block, rule: Rule, record: dict[str, Any]) -> str:
+    """The rule's own class without the others, or nothing where the whole outcome is needed."""
+    if model.task != "class" or "covered" not in record:
+        return ""
+    name = label(record["then"])
+    if model.is_list:
+        # A list's probabilities are its precisions, smoothed; one of the two is enough here.
+        return name
+    chance = rule.outcome[model.outputs.index(record["then"])]
+    if block.combine != "vote" or model.link != "none" or chance is None:
+        return ""
+    return name if chance == 1 else f"{name} ({percent(chance)})"
