@@ -5,8 +5,12 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from msgspec.structs import replace
+from sklearn import metrics
 
 import ifthen
+
+QUICK_LCS = ("--with", "lcs", "--set", "iterations=5000")
 
 
 @pytest.fixture
@@ -109,6 +113,81 @@ def test_evaluate(run, learned, loans):
     assert "89.5%" in run("evaluate", "model.json", "new.csv").out
 
 
+@pytest.fixture
+def offers(run, loans):
+    frame = loans.assign(offer=1000 * (loans.decision == "accept") + 50.5 * loans.noise)
+    frame.drop(columns=["decision", "noise"]).to_csv("offers.csv", index=False)
+    return frame
+
+
+def test_a_number_is_learned_shown_predicted_and_evaluated(run, offers):
+    learned = run("learn", "offers.csv", "-t", "offer", *QUICK_LCS, "-o", "model.json").out
+    assert f"Predicting offer as a number, whose mean is {offers.offer.mean():.1f}." in learned
+    for phrase in ("Held out: 5 folds", "RMSE", "always the mean", "R² is 0.", "important columns"):
+        assert phrase in learned
+    assert max(map(len, learned.splitlines())) <= 80
+    assert learned.partition("\n")[2] in run("show", "model.json").out
+
+    shown = json.loads(run("show", "model.json", "--json").out)
+    assert (shown["task"], shown["held_out"]["against_baseline"]) == ("number", "better")
+    assert shown["rules"][0]["weight"] == ifthen.load("model.json").model.rules[0].weight
+
+    scored = pd.read_csv(io.StringIO(run("predict", "model.json", "offers.csv", "--explain").out))
+    totals = [sum(map(float, str(shares).split())) for shares in scored.shares]
+    assert totals == pytest.approx(scored.prediction.tolist(), abs=0.01)
+
+    result = json.loads(run("evaluate", "model.json", "offers.csv", "--json").out)
+    r2 = metrics.r2_score(offers.offer, scored.prediction)
+    assert result["r2"] == pytest.approx(r2)
+    assert f"R² is {r2:.3f}." in run("evaluate", "model.json", "offers.csv").out
+
+
+def test_evaluate_takes_numbers_with_gaps_and_rules_by_hand(run):
+    ifthen.RuleSet.parse("predict number y if x > 1 then 10 else 2").save("model.json")
+    Path("new.csv").write_text("x,y\n0,1\n0,-9\n5,17\n5,\n")
+    result = json.loads(run("evaluate", "model.json", "new.csv", "--missing", "-9", "--json").out)
+    assert [result[name] for name in ("rows", "rmse", "mae", "baseline")] == [2, 5, 4, 8]
+    assert "names a class" in run("evaluate", "model.json", "new.csv", "--positive", "1").err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "task", "hint"),
+    [
+        ("-t decision", "class", None),
+        ("-t noise", "number", None),
+        ("-t age", "number", "--task class"),
+        ("-t age --task class", "class", None),
+        ("-t age --categorical age", "class", None),
+        ("-t grade", "class", "--task number"),
+        ("-t grade --task number", "number", None),
+    ],
+)
+def test_the_task_follows_the_target(run, loans, arguments, task, hint):
+    loans.assign(grade=loans.index % 5).to_csv("loans.csv", index=False)
+    options = (*arguments.split(), *QUICK_LCS, "--no-estimate", "--no-rebalance", "--json")
+    result = json.loads(run("learn", "loans.csv", *options).out)
+    guesses = [remark for remark in result["remarks"] if "so it is predicted as" in remark]
+    assert result["task"] == task
+    assert [hint in guess for guess in guesses] == [True] * bool(hint)
+
+
+def test_votes_show_their_outcome_and_weight(run, loans):
+    rules = ifthen.RuleSet.parse(
+        "predict class decision: accept, refuse, review combine vote "
+        "if income <= 35 then refuse (90%; review 8%) weight 2.5 if age > 0 then accept else review"
+    )
+    model = rules.measured_on(loans, loans.decision).model
+    record = replace(model.record, importances={"age": 0.25, "home": 0.0, "income": 0.75})
+    ifthen.RuleSet(replace(model, record=record)).save("model.json")
+    lines = [" ".join(line.split()) for line in run("show", "model.json").out.splitlines()]
+    assert lines[lines.index("# Rule Weight Rows Precision") + 1 :][:3] == [
+        f"1 if income <= 35 then refuse (90%) 2.5 {(loans.income <= 35).sum()} 100.0%",
+        f"2 if age > 0 then accept 1 400 {(loans.decision == 'accept').mean():.1%}",
+        "else review 0 -",
+    ]
+    assert "Most important columns: income (75.0%), age (25.0%)." in lines
+
+
 def test_files_without_a_header(run, loans):
     loans.to_csv("bare.csv", index=False, header=False)
     loans.iloc[:, :-1].to_csv("inputs.csv", index=False, header=False)
@@ -124,7 +203,12 @@ def test_files_without_a_header(run, loans):
         ("learn nowhere.csv -t decision", "nowhere.csv"),
         ("learn loans.csv", "--target"),
         ("learn loans.csv -t decison", "did you mean 'decision'"),
-        ("learn loans.csv -t noise", "continuous"),
+        ("learn loans.csv -t noise", "--with lcs --task number predicts a number"),
+        ("learn loans.csv -t noise --with lcs --task class", "continuous"),
+        ("learn loans.csv -t age --task number", "RIPPER predicts only classes; --with lcs"),
+        ("learn loans.csv -t age --with lcs --task numbr", "did you mean 'number'"),
+        ("learn loans.csv -t home --with lcs --task number", "holds categories"),
+        ("learn loans.csv -t noise --with lcs --positive 1", "names a class"),
         ("learn loans.csv -t decision --ignore age,hom", "did you mean 'home'"),
         ("learn loans.csv -t decision --with riper", "did you mean 'ripper'"),
         ("learn loans.csv -t decision --set pases=1", "did you mean 'passes'"),
