@@ -13,12 +13,15 @@ if TYPE_CHECKING:
     from ifthen.learners.covering.irep import IREPClassifier
     from ifthen.learners.covering.rep import REPClassifier
     from ifthen.learners.covering.ripper import RipperClassifier
+    from ifthen.learners.lcs.estimators import LCSClassifier, LCSRegressor
     from ifthen.learners.relief.selector import ReliefSelector
     from ifthen.ruleset import RuleSet, load
 
 # Imported on first use: scikit-learn and Numba take over a second, and many jobs need neither.
 _HOMES = {
     "IREPClassifier": "learners.covering.irep",
+    "LCSClassifier": "learners.lcs.estimators",
+    "LCSRegressor": "learners.lcs.estimators",
     "REPClassifier": "learners.covering.rep",
     "ReliefSelector": "learners.relief.selector",
     "RipperClassifier": "learners.covering.ripper",
@@ -31,6 +34,8 @@ _HOMES = {
 __all__ = [
     "IREPClassifier",
     "IfthenError",
+    "LCSClassifier",
+    "LCSRegressor",
     "REPClassifier",
     "ReliefSelector",
     "Remark",

@@ -5,13 +5,16 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
+from ifthen.data.categories import tidy
 from ifthen.data.overrides import Overrides
 from ifthen.data.screening import reason_to_set_aside
 from ifthen.data.sources import Source, source_of
 from ifthen.data.typist import Typist
 from ifthen.messages import IfthenError, listing, name_key, nearest_name, remark
 from ifthen.rules.schema import Column, Schema
-from ifthen.rules.table import Table
+from ifthen.rules.table import Coded, Table, Values
 
 # Learning fills in a sparse matrix's zeros, at about 18 bytes a cell.
 MOST_SPARSE_CELLS = 500_000_000
@@ -78,6 +81,22 @@ def conform_table(
         raise _absent(absent, source, schema)
     values = {column.name: typist.conform(positions[column.name], column) for column in needed}
     return Table(schema, values, source.n_rows)
+
+
+def joined(first: Table, second: Table) -> Table:
+    """The rows of two tables that have the first one's schema."""
+    values: dict[str, Values] = {}
+    for column in first.schema.columns:
+        upper, lower = first.values[column.name], second.values[column.name]
+        if isinstance(upper, Coded) and isinstance(lower, Coded):
+            shifted = np.where(
+                lower.codes < 0, -1, lower.codes.astype(np.int32) + len(upper.values)
+            )
+            both = Coded(np.concatenate([upper.codes, shifted]), upper.values + lower.values)
+            values[column.name] = tidy(both, column.exact_case)
+        else:
+            values[column.name] = np.concatenate([np.asarray(upper), np.asarray(lower)])
+    return replace(first, values=values, n_rows=first.n_rows + second.n_rows)
 
 
 def lined_up(source: Source, schema: Schema) -> Source:

@@ -1,6 +1,5 @@
 """What is to be predicted, and how much each row counts."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
@@ -40,6 +39,9 @@ class Numbers:
     def take(self, rows: Indices) -> "Numbers":
         return replace(self, values=self.values[rows])
 
+    def followed_by(self, other: "Numbers") -> "Numbers":
+        return replace(self, values=np.concatenate([self.values, other.values]))
+
     def labelled_rows(self) -> Indices:
         return _labelled_rows(self.name, ~np.isnan(self.values))
 
@@ -73,9 +75,11 @@ class Target:
     def labelled_rows(self) -> Indices:
         return _labelled_rows(self.name, self.codes >= 0)
 
-    def with_classes(self, others: Iterable[Label]) -> "Target":
-        """The same rows, among more classes."""
-        return _sorted(self.name, list(dict.fromkeys([*self.classes, *others])), self.codes)
+    def followed_by(self, other: "Target") -> "Target":
+        labels = [*self.classes, *other.classes]
+        return _sorted(
+            self.name, labels, np.concatenate([self.codes, other.codes + len(self.classes)])
+        )
 
     def among(self, classes: tuple[Label, ...]) -> Indices:
         """Positions among a model's classes; one past the last for classes that it lacks."""
@@ -160,7 +164,7 @@ def _sorted(name: str | None, distinct: list[Any], codes: Indices) -> Target:
     labels = [label.item() if isinstance(label, np.generic) else label for label in distinct]
     classes = [label for label in labels if not isinstance(label, str) or label.strip()]
     _require_classes(name, classes)
-    classes.sort()
+    classes = sorted(set(classes))
     positions = {label: position for position, label in enumerate(classes)}
     new_codes = np.array([*(positions.get(label, -1) for label in labels), -1])
     return Target(name, tuple(classes), new_codes[codes])

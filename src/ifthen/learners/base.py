@@ -5,9 +5,11 @@ import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping
 from contextlib import nullcontext
+from types import MappingProxyType
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.exceptions import DataConversionWarning
@@ -36,6 +38,7 @@ class Learned(NamedTuple):
     # With its training statistics.
     block: Block
     data_hash: str
+    importances: Mapping[str, float] = MappingProxyType({})
 
 
 class RuleLearner(BaseEstimator, ABC):  # type: ignore[misc]
@@ -85,8 +88,9 @@ class RuleLearner(BaseEstimator, ABC):  # type: ignore[misc]
         self, training: Training[Any], learn: Callable[[Any, int], Learned], seed: int
     ) -> Self:
         with progress.listening(_print_progress) if self.verbose else nullcontext():
-            block, data_hash = learn(training, seed)
+            block, data_hash, importances = learn(training, seed)
         record = record_of(self, seed, data_hash, training.table)
+        record = replace(record, importances=dict(importances))
         self._adopt(RuleSet(finished_model(block, training, record)))
         return self
 

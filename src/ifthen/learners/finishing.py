@@ -1,6 +1,6 @@
 """What goes into a model beside its rules: the schema, the totals, and how it was made."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Set
 from typing import Any
 
 import numpy as np
@@ -49,8 +49,8 @@ def _plain(value: Any) -> Any:
     """The value as JSON would give it back."""
     if isinstance(value, np.generic):
         return value.item()
-    if isinstance(value, Mapping):
+    if hasattr(value, "items"):
         return {as_text(key): _plain(item) for key, item in value.items()}
     if isinstance(value, Collection) and not isinstance(value, str):
-        return sorted(map(str, value))
+        return sorted(map(str, value)) if isinstance(value, Set) else list(map(_plain, value))
     return value

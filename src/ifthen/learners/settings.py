@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Collection, Mapping
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,17 +15,27 @@ class Allowed(NamedTuple):
     accepts: Callable[[Any], bool]
 
 
-def whole(least: int, or_none: bool = False) -> Allowed:
+def whole(least: int, or_none: bool = False, most: int | None = None) -> Allowed:
     def accepts(value: Any) -> bool:
         is_whole = isinstance(value, Integral) and not isinstance(value, bool)
-        return or_none if value is None else is_whole and bool(value >= least)
+        return or_none if value is None else is_whole and bool(least <= value <= (most or value))
 
-    return Allowed(f"a whole number from {least} up{', or None' if or_none else ''}", accepts)
+    upper = f"to {most:,}" if most else "up"
+    return Allowed(f"a whole number from {least} {upper}{', or None' if or_none else ''}", accepts)
 
 
-def one_of(*choices: str) -> Allowed:
+def between(least: float, most: float, or_none: bool = False) -> Allowed:
+    def accepts(value: Any) -> bool:
+        return (
+            or_none if value is None else isinstance(value, Real) and least <= float(value) <= most
+        )
+
+    return Allowed(f"a number from {least:,} to {most:,}{', or None' if or_none else ''}", accepts)
+
+
+def one_of(*choices: str | None) -> Allowed:
     described = " or ".join(map(repr, choices))
-    return Allowed(described, lambda value: isinstance(value, str) and value in choices)
+    return Allowed(described, lambda value: isinstance(value, str | None) and value in choices)
 
 
 FLAG = Allowed("True or False", lambda value: isinstance(value, Integral | np.bool_))

@@ -33,6 +33,13 @@ class Training(Generic[T]):
         """Weights that are all below 1, such as boosting's, are shares, not numbers of rows."""
         return 1 / float(self.weights.mean()) if self.weights.max() < 1 else 1.0
 
+    @cached_property
+    def moments(self) -> tuple[float, float]:
+        """The mean and the standard deviation of a numeric target."""
+        values = self.target.truth.ravel()
+        mean = float(np.average(values, weights=self.weights))
+        return mean, math.sqrt(np.average((values - mean) ** 2, weights=self.weights))
+
     def as_repeated_rows(self) -> tuple[Table, T, Floats]:
         """A row of weight 3 becomes three rows, so that a split can divide it as it would them."""
         table, target, weights = self.table, self.target, self.weights * self.row_scale

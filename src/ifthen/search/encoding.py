@@ -39,7 +39,7 @@ def encode(table: Table, labels: Indices, weights: Floats) -> Encoded:
     ranks = np.full((len(columns), -(-table.n_rows // 64) * 64), -1, np.int32)
     used = ranks[:, : table.n_rows]
     values = [_rank(c, table.values[c.name], out) for c, out in zip(columns, used, strict=True)]
-    column_order, row_hashes = _hashes(used, labels, weights)
+    column_order, row_hashes = content_hashes(used, labels, weights)
     # The class goes in the top bits, which puts the rows of a class together.
     keys = labels.astype(np.uint64) << np.uint64(52) | row_hashes >> np.uint64(12)
     row_order = np.argsort(keys)
@@ -82,7 +82,7 @@ def _rank_categories(column: Column, coded: Coded, ranks: Ints) -> tuple[str, ..
     return tuple(coded.values[code] for code in occurring)
 
 
-def _hashes(ranks: Ints, labels: Indices, weights: Floats) -> tuple[list[int], Hashes]:
+def content_hashes(ranks: Indices, labels: Indices, weights: Floats) -> tuple[list[int], Hashes]:
     """An order of the columns and a hash of each row, both blind to the order of the input."""
     salt = _mix(labels.astype(np.uint64) * _ODD + weights.view(np.uint64))
     fingerprints = np.empty(len(ranks), np.uint64)

@@ -9,7 +9,7 @@ from ifthen.learners import settings
 from ifthen.learners.base import Learned, RuleClassifier
 from ifthen.learners.covering.budget import Labelled, best_within
 from ifthen.learners.covering.problem import Candidate, Problem
-from ifthen.learners.lists import decision_list
+from ifthen.learners.outcomes import fitted_block
 from ifthen.learners.training import ClassTraining
 from ifthen.search.encoding import encode
 from ifthen.search.searcher import Searcher
@@ -38,7 +38,7 @@ class CoveringClassifier(RuleClassifier):
             rules = best_within(searcher, rules, default, self.max_rules)
         decoder = Decoder(encoded)
         conditions = [decoder.conditions(tests.tolist()) for tests, _ in rules]
-        return Learned(decision_list(conditions, training), encoded.digest)
+        return Learned(fitted_block("first", conditions, training), encoded.digest)
 
     def _cover_classes(
         self, searcher: Searcher, training: ClassTraining

@@ -1,0 +1,1 @@
+"""Michigan-style learning classifier systems: one engine, and a credit scheme for each task."""

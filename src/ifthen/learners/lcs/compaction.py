@@ -1,0 +1,102 @@
+"""From a population to the block of rules that predicts."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ifthen.learners.lcs.options import Options
+from ifthen.learners.lcs.pool import Pool, pool_of
+from ifthen.learners.lcs.selection import select
+from ifthen.learners.lcs.system import System
+from ifthen.learners.outcomes import fitted_block, outcome_of, with_statistics
+from ifthen.rules.model import Block, Rule
+from ifthen.rules.table import Floats, Indices
+from ifthen.search.bitsets import Bits, pack
+
+# Rules are chosen on at most so many of the shuffled rows.
+_MOST_ROWS = 100_000
+
+
+def compact(system: System, options: Options) -> Block:
+    lesson, rows = system.lesson, slice(_MOST_ROWS)
+    data = (lesson.rows[rows], lesson.targets(rows), lesson.weights[rows])
+    pool = pool_of(system.population, lesson.grid, *data, options.max_rule_length)
+    if options.compaction == "select":
+        pool = pool.without_twins()
+        return _equal_votes(system, pool, np.array(select(pool, options.max_rules), np.intp))
+    kept = (
+        np.arange(len(pool))
+        if options.compaction is None
+        else CLASSIC[options.compaction](pool, system)
+    )
+    return _prediction_array(system, pool, kept, options.max_rules)
+
+
+def _equal_votes(system: System, pool: Pool, chosen: Indices) -> Block:
+    """Grouped by class with the broadest first, or from the highest number to the lowest."""
+    sums = pool.sums(pool.weights)[chosen]
+    is_number = not len(system.lesson.priors)
+    groups = -sums[:, 1] / sums[:, 0] if is_number else sums[:, 1:].argmax(axis=1)
+    in_order = chosen[np.lexsort((-sums[:, 0], groups))]
+    conditions = [system.lesson.grid.conditions(pool.tests[rule].tolist()) for rule in in_order]
+    return fitted_block("vote", conditions, system.training)
+
+
+def _prediction_array(system: System, pool: Pool, kept: Indices, most_rules: int | None) -> Block:
+    """Each rule votes for its own class, with its fitness times its numerosity."""
+    says = pool.records["fitness"] * pool.records["numerosity"]
+    rules = tuple(
+        Rule(
+            system.lesson.grid.conditions(pool.tests[rule].tolist()),
+            system.outcome(pool.records[rule]),
+            max(float(f"{says[rule]:.3g}"), 1e-6),
+        )
+        for rule in kept[np.argsort(-says[kept], kind="stable")][:most_rules]
+    )
+    default = Rule((), outcome_of(None, system.training))
+    return with_statistics(Block("vote", rules, default), system.training)
+
+
+def _filter(pool: Pool, system: System) -> Indices:
+    """The rules that have seen every row, and do better than chance."""
+    is_seasoned = pool.records["counted_until"] <= system.iteration
+    return np.flatnonzero(
+        is_seasoned & (_accuracy(pool) > system.lesson.priors[pool.records["action"]])
+    )
+
+
+def _qrf(pool: Pool, system: System) -> Indices:
+    is_anecdote = (pool.records["length"] > 1) & (pool.records["payoff"] <= 1)
+    return np.flatnonzero((_accuracy(pool) > 0.5) & ~is_anecdote)
+
+
+def _qrc(pool: Pool, system: System) -> Indices:
+    order = np.lexsort((-pool.records["matched"], -_accuracy(pool)))
+    return _first_to_cover(pool.covers, order)
+
+
+def _pdrc(pool: Pool, system: System) -> Indices:
+    """For each row, the correct rule with most accuracy times generality times numerosity."""
+    generality = 1 - pool.records["length"] / (len(system.lesson.grid.axes) + 1)
+    order = np.argsort(-_accuracy(pool) * generality * pool.records["numerosity"], kind="stable")
+    by_class = np.array([pack(column > 0) for column in pool.targets.T])
+    return _first_to_cover(pool.covers & by_class[pool.records["action"]], order)
+
+
+def _first_to_cover(covers: Bits, order: Indices) -> Indices:
+    so_far = np.bitwise_or.accumulate(covers[order], axis=0)
+    return order.compress(
+        np.diff(np.bitwise_count(so_far).sum(axis=1, dtype=np.int64), prepend=0) > 0
+    )
+
+
+def _accuracy(pool: Pool) -> Floats:
+    return np.asarray(pool.records["payoff"] / np.maximum(pool.records["matched"], 1e-12))
+
+
+CLASSIC: dict[str, Callable[[Pool, System], Indices]] = {
+    "filter": _filter,
+    "qrf": _qrf,
+    "qrc": _qrc,
+    "pdrc": _pdrc,
+}

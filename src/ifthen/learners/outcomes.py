@@ -1,0 +1,51 @@
+"""From conditions to a block, whose outcomes come from the training rows that each rule acts on."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+
+from ifthen.learners.training import ClassTraining, Training
+from ifthen.rules.conditions import Condition
+from ifthen.rules.decimals import smoothed_shares
+from ifthen.rules.model import Block, Combine, Outcome, Rule, Statistics
+from ifthen.rules.statistics import measured_block
+
+
+def fitted_block(
+    combine: Combine, conditions: Sequence[tuple[Condition, ...]], training: Training[Any]
+) -> Block:
+    block = with_statistics(
+        Block(combine, tuple(Rule(each, ()) for each in conditions), Rule((), ())), training
+    )
+    rules = [rule for rule in block.rules if rule.statistics and rule.statistics.covered]
+    *fitted, default = (
+        replace(r, outcome=outcome_of(r.statistics, training)) for r in (*rules, block.default)
+    )
+    return Block(combine, tuple(fitted), default)
+
+
+def with_statistics(block: Block, training: Training[Any]) -> Block:
+    target = training.target
+    return measured_block(
+        block, training.table, target.truth, training.weights, len(target.outputs)
+    )
+
+
+def outcome_of(own: Statistics | None, training: Training[Any]) -> Outcome:
+    """Without rows of its own, a rule falls back on all the rows."""
+    if isinstance(training, ClassTraining):
+        counts = own.sums if own and own.covered else training.class_counts
+        return smoothed_shares((counts * training.class_weights * training.row_scale).tolist())
+    mean, _ = training.moments
+    # One imaginary row at the mean, as classes have two.
+    total, weight = np.array([own.sums[0], own.covered] if own else [0, 0]) * training.row_scale
+    return (readable((total + mean) / (weight + 1), training),)
+
+
+def readable(number: float, training: Training[Any]) -> float:
+    """Rounded to about a thousandth of the target's spread."""
+    mean, spread = training.moments
+    return round(float(number), 3 - math.ceil(math.log10(spread or abs(mean) / 1e9 or 1)))
