@@ -10,7 +10,7 @@ import pandas as pd
 import ifthen
 from benchmarks import BenchmarkError, report, tables
 from benchmarks.learners import LEARNERS
-from benchmarks.suites import SUITES
+from benchmarks.suites import SUITES, multiplexers
 
 
 def positive(text: str) -> int:
@@ -34,12 +34,14 @@ def parse_options() -> argparse.Namespace:
     add = parser.add_argument
     names = {"nargs": "+", "metavar": "NAME"}
     add("suites", nargs="+", choices=SUITES, metavar="SUITE", help="%(choices)s")
-    add("--data", type=Path, default="data", metavar="FOLDER", help="holds uci/, large/, wild/")
+    add("--data", type=Path, default="data", metavar="FOLDER", help="holds uci/, large/ and so on")
     add("--peers", type=Path, default="peers", metavar="FOLDER", help="holds weka/ and r/")
-    add("--tables", **names, choices=[*tables.SMALL, *tables.LARGE], help="only these tables")
+    add("--tables", **names, choices=tables.NAMES, help="only these tables")
     add("--learners", **names, choices=LEARNERS, help="for small and large: %(choices)s")
-    add("--seeds", type=positive, default=1, metavar="N", help="average over N different splits")
+    add("--seeds", type=positive, default=1, metavar="N", help="average over N splits or samples")
     add("--rows", type=positive, nargs="+", metavar="N", help="for scale: the sizes to fit")
+    sizes = {"type": int, "nargs": "+", "metavar": "N", "choices": multiplexers.PROBLEMS}
+    add("--bits", **sizes, help="for multiplexers: %(choices)s")
     add("--csv", type=output_file, metavar="FILE", help="save the raw figures")
     add("--plot", type=output_file, metavar="FILE", help="for passes: draw the convergence curves")
     return parser.parse_args()

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
+from sklearn.metrics import r2_score
 from threadpoolctl import threadpool_limits
 
 from benchmarks import BenchmarkError, tables
@@ -33,9 +35,7 @@ def compare(
     learners: Sequence[Learner], offered: Sequence[str], split: Splitter, options: Namespace
 ) -> pd.DataFrame:
     """One row of figures for each table, learner, seed and fold."""
-    chosen = {
-        name: tables.load(name, options.data) for name in tables.choose(offered, options.tables)
-    }
+    chosen = tables.load_chosen(offered, options.tables, options.data)
     rows = []
     with one_core():
         for learner in learners:
@@ -54,9 +54,8 @@ def run_table(
 ) -> Iterator[dict]:
     able = [learner for learner in learners if learner.accepts(table)]
     train, test = next(split(table, 0))
-    shuffled = np.random.default_rng(0).permutation(len(train.y))  # Some files are sorted by class.
     for learner in able:
-        learner.run(train.take(shuffled[: learner.warm_up_rows]), test)
+        learner.run(train.sample(learner.warm_up_rows), test)
     # Learners take turns, so that a slow spell of the machine hits them all alike.
     for seed in range(seeds):
         for fold, (train, test) in enumerate(split(table, seed)):
@@ -68,11 +67,18 @@ def score(learner: Learner, train: Table, test: Table) -> dict:
     outcome = learner.run(train, test)
     return {
         "learner": learner.name,
-        "accuracy": np.mean(np.asarray(outcome.predictions) == np.asarray(test.y)),
+        "accuracy" if test.has_classes else "R²": quality(outcome.predictions, test),
         "rules": outcome.rules,
         "conditions": outcome.conditions,
         "seconds": outcome.seconds,
     }
+
+
+def quality(predictions: ArrayLike, test: Table) -> float:
+    """Accuracy for classes, and R² for numbers."""
+    if test.has_classes:
+        return np.mean(np.asarray(predictions) == np.asarray(test.y))
+    return r2_score(test.y, predictions)
 
 
 def by_table(figures: pd.DataFrame) -> pd.DataFrame:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from sklearn.datasets import make_classification
-from sklearn.model_selection import StratifiedKFold
+from sklearn.model_selection import KFold, StratifiedKFold
 
 import ifthen
 from benchmarks import BenchmarkError
@@ -28,12 +28,21 @@ LARGE_FILES = {
 }
 GENERATED_ROWS = {"synthetic-10k": 10_000, "synthetic-100k": 100_000}
 LARGE = [*LARGE_FILES, *GENERATED_ROWS]
+GENETICS = """
+    epi2_a20_h0.4 epi2_a20_h0.1 epi2_a100_h0.4 epi2_a1000_h0.4 epi2_a20_h0.4_missing10
+    epi2_a20_h0.4_imbalanced epi2_a20_h0.4_mixed epi2_a20_h0.4_continuous-endpoint epi3_a20_h0.2
+    het2x2_a20_h0.4_50-50 het2x2_a20_h0.4_75-25
+""".split()  # noqa: SIM905
+REGRESSION = {"abalone": "abalone.arff", "autompg": "autompg.arff", "concrete": "concrete.csv"}
+NAMES = [*SMALL, *LARGE, *GENETICS, *REGRESSION]
+NUMERIC_TARGETS = {*REGRESSION, "epi2_a20_h0.4_continuous-endpoint"}
+FRESH_ROWS = 20_000
 IDENTIFIERS = {"splice": ["Instance_name"], "zoo": ["animal"]}
 
 
 @dataclass(frozen=True)
 class Table:
-    """Inputs, each numeric or categorical, and categorical text labels."""
+    """Inputs, each numeric or categorical, and a target of categorical text labels or numbers."""
 
     X: pd.DataFrame
     y: pd.Series
@@ -41,9 +50,17 @@ class Table:
     def take(self, rows: np.ndarray | slice) -> "Table":
         return Table(self.X.iloc[rows], self.y.iloc[rows])
 
+    def sample(self, size: int | None) -> "Table":
+        """Random rows, since some files are sorted by class. None takes them all."""
+        return self.take(np.random.default_rng(0).permutation(len(self.y))[:size])
+
     @property
     def mostly_nominal(self) -> bool:
         return 2 * self.X.select_dtypes("category").shape[1] > self.X.shape[1]
+
+    @property
+    def has_classes(self) -> bool:
+        return self.y.dtype == "category"
 
 
 def choose(offered: Sequence[str], wanted: Sequence[str] | None) -> list[str]:
@@ -51,6 +68,13 @@ def choose(offered: Sequence[str], wanted: Sequence[str] | None) -> list[str]:
     if not chosen:
         raise BenchmarkError(f"--tables names none of this suite's tables: {', '.join(offered)}.")
     return chosen
+
+
+def load_chosen(
+    offered: Sequence[str], wanted: Sequence[str] | None, data: Path
+) -> dict[str, Table]:
+    """All at once, so that a missing file stops a run before it measures anything."""
+    return {name: load(name, data) for name in choose(offered, wanted)}
 
 
 def find(path: Path) -> Path:
@@ -63,14 +87,28 @@ def find(path: Path) -> Path:
 def load(name: str, data: Path) -> Table:
     if name in GENERATED_ROWS:
         return from_arrays(*generate(GENERATED_ROWS[name]))
-    if name in LARGE_FILES:
-        paths = [data / "large" / file for file in LARGE_FILES[name]]
-    else:
-        paths = [data / "uci" / f"{name}.arff"]
-    frame = pd.concat([ifthen.read(find(path)) for path in paths], ignore_index=True)
+    frame = pd.concat([ifthen.read(find(data / file)) for file in files(name)], ignore_index=True)
     X = frame.iloc[:, :-1].drop(columns=IDENTIFIERS.get(name, []))
     nominal = {name: as_categories(X[name]) for name in X.select_dtypes(exclude="number")}
-    return Table(X.assign(**nominal), as_categories(frame.iloc[:, -1]))
+    y = frame.iloc[:, -1]
+    return Table(X.assign(**nominal), y if name in NUMERIC_TARGETS else as_categories(y))
+
+
+def files(name: str) -> list[str]:
+    if name in LARGE_FILES:
+        return [f"large/{file}" for file in LARGE_FILES[name]]
+    if name in REGRESSION:
+        return [f"regression/{REGRESSION[name]}"]
+    return [f"genetics/{name}.tsv" if name in GENETICS else f"uci/{name}.arff"]
+
+
+def multiplexer(bits: int, rows: int, seed: int) -> tuple[Table, Table]:
+    """Training rows and fresh ones, drawn together so that their columns are shuffled alike."""
+    X, y = ifthen.datasets.make_multiplexer(
+        bits, rows + FRESH_ROWS, shuffle_columns=True, random_state=seed
+    )
+    table = Table(X, as_categories(y))
+    return table.take(slice(rows)), table.take(slice(rows, None))
 
 
 def generate(rows: int) -> tuple[np.ndarray, np.ndarray]:
@@ -90,11 +128,18 @@ def as_categories(column: pd.Series) -> pd.Series:
 
 
 def ten_folds(table: Table, seed: int) -> Iterator[tuple[Table, Table]]:
+    splitter = StratifiedKFold if table.has_classes else KFold
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The least populated class")
-        folds = list(StratifiedKFold(10, shuffle=True, random_state=seed).split(table.X, table.y))
+        folds = list(splitter(10, shuffle=True, random_state=seed).split(table.X, table.y))
     for train, test in folds:
         yield table.take(train), table.take(test)
+
+
+def every_fourth(table: Table) -> Iterator[tuple[Table, Table]]:
+    offsets = np.arange(len(table.y)) % 4
+    for offset in range(4):
+        yield table.take(offsets != offset), table.take(offsets == offset)
 
 
 def holdout(table: Table, seed: int) -> Iterator[tuple[Table, Table]]:

@@ -11,6 +11,7 @@ LEARNERS = {
     "irep2": Ours("I-REP2", "IREPClassifier", variant="irep2"),
     "irep-star": Ours("I-REP*", "IREPClassifier", variant="irep*"),
     "rep": Ours("REP", "REPClassifier"),
+    "lcs": Ours("LCS", "LCSClassifier"),
     "jrip": Weka("JRip", "weka.classifiers.rules.JRip"),
     "jrip0": Weka("JRip, no optimisation", "weka.classifiers.rules.JRip -O 0"),
     "c50": C50("C5.0 rules"),

@@ -20,8 +20,17 @@ class Ours(Learner):
         model = getattr(ifthen, self.estimator)(ignore=(), random_state=0, **self.settings)
         return model.fit(train.X, train.y)
 
-    def run(self, train: Table, test: Table) -> Outcome:
+    def timed_fit(self, train: Table) -> tuple:
         start = time.process_time()
-        model = self.fit(train)
-        seconds = time.process_time() - start
+        return self.fit(train), time.process_time() - start
+
+    def run(self, train: Table, test: Table) -> Outcome:
+        model, seconds = self.timed_fit(train)
         return Outcome(model.predict(test.X), len(model.rules_), model.rules_.n_conditions, seconds)
+
+
+def warm_lcs(train: Table, **settings: object) -> Ours:
+    """The classifier system that suits `train`, after a brief fit that loads its kernels."""
+    estimator = "LCSClassifier" if train.has_classes else "LCSRegressor"
+    Ours("LCS", estimator, **settings | {"iterations": 20_000}).fit(train.sample(2_000))
+    return Ours("LCS", estimator, **settings)

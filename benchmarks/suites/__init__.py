@@ -1,5 +1,27 @@
 """A suite is a module with `measure(options)`, giving raw figures, and `show(figures, options)`."""
 
-from benchmarks.suites import commands, large, passes, scale, small
+from benchmarks.suites import (
+    agent,
+    commands,
+    genetics,
+    large,
+    lcs_speed,
+    multiplexers,
+    passes,
+    regression,
+    scale,
+    small,
+)
 
-SUITES = {"small": small, "large": large, "passes": passes, "scale": scale, "commands": commands}
+SUITES = {
+    "small": small,
+    "large": large,
+    "passes": passes,
+    "scale": scale,
+    "commands": commands,
+    "lcs-speed": lcs_speed,
+    "multiplexers": multiplexers,
+    "genetics": genetics,
+    "regression": regression,
+    "agent": agent,
+}

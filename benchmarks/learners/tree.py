@@ -1,0 +1,24 @@
+"""scikit-learn's regression tree, as a yardstick of about the size that a person can read."""
+
+import time
+
+import pandas as pd
+from sklearn.tree import DecisionTreeRegressor
+
+from benchmarks.learners.base import Learner, Outcome
+from benchmarks.tables import Table
+
+
+class RegressionTree(Learner):
+    def __init__(self, depth: int) -> None:
+        super().__init__(f"Depth-{depth} tree")
+        self.depth = depth
+
+    def run(self, train: Table, test: Table) -> Outcome:
+        model = DecisionTreeRegressor(max_depth=self.depth, random_state=0)
+        start = time.process_time()
+        model.fit(pd.get_dummies(train.X), train.y)
+        seconds = time.process_time() - start
+        is_leaf = model.tree_.children_left < 0
+        lengths = model.tree_.compute_node_depths()[is_leaf] - 1  # The root has depth 1.
+        return Outcome(model.predict(pd.get_dummies(test.X)), len(lengths), lengths.sum(), seconds)
