@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ifthen.learners.covering.irep import IREPClassifier
     from ifthen.learners.covering.rep import REPClassifier
     from ifthen.learners.covering.ripper import RipperClassifier
+    from ifthen.learners.lcs.agent import XCSAgent
     from ifthen.learners.lcs.estimators import LCSClassifier, LCSRegressor
     from ifthen.learners.relief.selector import ReliefSelector
     from ifthen.ruleset import RuleSet, load
@@ -26,6 +27,7 @@ _HOMES = {
     "ReliefSelector": "learners.relief.selector",
     "RipperClassifier": "learners.covering.ripper",
     "RuleSet": "ruleset",
+    "XCSAgent": "learners.lcs.agent",
     "learn": "evaluation.study",
     "load": "ruleset",
     "read": "data.frames",
@@ -41,6 +43,7 @@ __all__ = [
     "Remark",
     "RipperClassifier",
     "RuleSet",
+    "XCSAgent",
     "__version__",
     "datasets",
     "learn",
@@ -50,8 +53,8 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    if name == "datasets":
-        return import_module("ifthen.datasets")
+    if name in ("datasets", "environments"):
+        return import_module(f"ifthen.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'ifthen' has no attribute {name!r}")
     return getattr(import_module(f"ifthen.{_HOMES[name]}"), name)

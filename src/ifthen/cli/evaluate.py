@@ -34,6 +34,7 @@ def evaluate(
     """Measure a saved model on a table that has the true answers."""
     from ifthen.cli import inputs, layout, quality_report, reports, summaries
     from ifthen.evaluation.testing import tested_on
+    from ifthen.formats.figures import rule_records
 
     saved = ifthen.load(model).model
     target = target or saved.target
@@ -45,7 +46,7 @@ def evaluate(
     if as_json:
         figures = summaries.quality_summary(measured, quality) or {}
         terminal.print_json(
-            {"rows_read": source.n_rows, **figures, "rules": summaries.rule_summaries(measured)}
+            {"rows_read": source.n_rows, **figures, "rules": rule_records(measured)}
         )
         return
     layout.print_paragraph(f"Read {count(source.n_rows, 'row')} from {data.name!r}.")

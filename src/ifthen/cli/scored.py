@@ -33,7 +33,7 @@ def _answers(model: Model, table: Table, explain: bool) -> Iterator[tuple[str, A
     else:
         is_mixed = len(set(map(type, model.outputs))) > 1
         yield "prediction", pa.array(map(as_text, predicted) if is_mixed else predicted)
-    if model.task != "number":
+    if model.has_probabilities:
         # Digits past these are the noise of dividing floats.
         chances = scoring.probabilities(model, scores).round(12)
         yield from ((f"probability_{name}", chances[:, i]) for i, name in enumerate(names))

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from ifthen.formats.figures import numbered_rules, rule_records
+from ifthen.formats.figures import rule_records
 from ifthen.formats.text import to_text
 from ifthen.rules.model import Model
 from ifthen.rules.quality import NumberQuality, Quality
@@ -20,19 +20,11 @@ def model_summary(model: Model) -> dict[str, Any]:
         "columns": {column.name: column.kind for column in model.schema.columns},
         "n_rules": len(model.rules),
         "n_conditions": sum(rule.size for rule in model.rules),
-        "rules": rule_summaries(model),
+        "rules": rule_records(model),
         "text": to_text(model),
         "held_out": quality_summary(model, held_out),
         "record": record,
     }
-
-
-def rule_summaries(model: Model) -> list[dict[str, Any]]:
-    pairs = zip(rule_records(model), numbered_rules(model), strict=True)
-    return [
-        record | {"weight": rule.weight} if block.combine == "vote" else record
-        for record, (_, block, rule) in pairs
-    ]
 
 
 def quality_summary(model: Model, quality: Quality | NumberQuality | None) -> dict[str, Any] | None:

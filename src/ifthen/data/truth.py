@@ -16,7 +16,7 @@ def rows_with_truth(
 ) -> tuple[Table, Truth, Floats]:
     """The rows whose answer is known, their answers and their weights."""
     truth: Truth
-    if model.task == "class":
+    if model.picks_one:
         target = target_of(y)
         truth, rows = target.among(model.outputs), target.labelled_rows()
     else:

@@ -34,6 +34,8 @@ class Tested(NamedTuple):
 def tested_on(
     model: Model, source: Source, overrides: Overrides, target: str, positive: int | None
 ) -> Tested:
+    if model.task == "action":
+        raise IfthenError("A policy is measured by the rewards that it earns, not on a table.")
     if model.task == "labels":
         raise IfthenError("Rules for several labels are measured with RuleSet.evaluate, in Python.")
     target = find_name(target, source.names)

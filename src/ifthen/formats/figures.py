@@ -36,7 +36,8 @@ def rule_records(model: Model) -> list[dict[str, Any]]:
 def _conclusion(model: Model, phrases: Phrases, block: Block, rule: Rule) -> dict[str, Any]:
     output = favoured(model, block, rule)
     then = rule.outcome[0] if model.task == "number" else model.outputs[output]
-    return {"then": then, "outcome": phrases.outcome(block, rule)}
+    weight = {"weight": rule.weight} if block.combine == "vote" else {}
+    return {"then": then, "outcome": phrases.outcome(block, rule), **weight}
 
 
 def _figures(model: Model, output: int, own: Statistics | None) -> dict[str, Any]:

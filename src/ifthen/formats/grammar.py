@@ -48,7 +48,7 @@ _GRAMMAR = rf"""
     ?name: WORD | STRING
     ?value: WORD | STRING | NUMBER | DATE
 
-    TASK: /(class|labels|number)\b/i
+    TASK: /(class|labels|number|action)\b/i
     LINKING: /(none|softmax|logistic)\b/i
     KIND: /(number|category|boolean|date)\b/i
     COMBINATION: /(first|vote|add)\b/i

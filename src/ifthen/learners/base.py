@@ -89,8 +89,8 @@ class RuleLearner(BaseEstimator, ABC):  # type: ignore[misc]
     ) -> Self:
         with progress.listening(_print_progress) if self.verbose else nullcontext():
             block, data_hash, importances = learn(training, seed)
-        record = record_of(self, seed, data_hash, training.table)
-        record = replace(record, importances=dict(importances))
+        found = {"set_aside": training.table.set_aside, "importances": dict(importances)}
+        record = replace(record_of(self, seed), data_hash=data_hash, **found)
         self._adopt(RuleSet(finished_model(block, training, record)))
         return self
 

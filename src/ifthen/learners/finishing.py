@@ -12,7 +12,7 @@ from ifthen.rules.conditions import tests_in
 from ifthen.rules.model import Block, Model, Record
 from ifthen.rules.schema import Column
 from ifthen.rules.statistics import totals_of
-from ifthen.rules.table import Coded, Table, Values, gaps
+from ifthen.rules.table import Coded, Values, gaps
 from ifthen.version import VERSION
 
 
@@ -31,10 +31,10 @@ def finished_model(block: Block, training: Training[Any], record: Record) -> Mod
     )
 
 
-def record_of(estimator: Any, seed: int, data_hash: str, table: Table) -> Record:
+def record_of(estimator: Any, seed: int) -> Record:
     names = sorted(estimator._settings.keys() - {"random_state", "verbose"})
     settings = {name: _plain(getattr(estimator, name)) for name in names}
-    return Record(type(estimator).__name__, settings, seed, VERSION, data_hash, table.set_aside)
+    return Record(type(estimator).__name__, settings, seed, VERSION)
 
 
 def _as_seen(column: Column, values: Values) -> Column:

@@ -26,7 +26,7 @@ class Reasons(NamedTuple):
 
 
 def reasons(model: Model, table: Table, scores: Scores) -> Reasons:
-    chosen = decide(model, scores) if model.task == "class" else scores.outputs.argmax(axis=1)
+    chosen = decide(model, scores) if model.picks_one else scores.outputs.argmax(axis=1)
     outputs = scores.per_row(chosen)
     parts = [Reasons(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0))]
     first_number = 1

@@ -11,13 +11,18 @@ from ifthen.rules.quality import NumberQuality, Quality
 from ifthen.rules.schema import Column, Schema
 
 Label = bool | int | float | str
-Task = Literal["class", "labels", "number"]
+Task = Literal["class", "labels", "number", "action"]
 Combine = Literal["first", "vote", "add"]
 Link = Literal["none", "softmax", "logistic"]
 # A number for each output, or None where a rule is silent on it.
 Outcome = tuple[float | None, ...]
 
-_LINKS = {"class": ("none", "softmax"), "labels": ("none", "logistic"), "number": ("none",)}
+_LINKS = {
+    "class": ("none", "softmax"),
+    "labels": ("none", "logistic"),
+    "number": ("none",),
+    "action": ("none",),
+}
 # Dates are printed with Python's calendar, which spans the years 1 to 9999.
 _EARLIEST, _LATEST = -62135596800, 253402300799
 
@@ -72,7 +77,7 @@ class Model(Plain, frozen=True):
     schema: Schema
     task: Task
     target: str | None
-    # The classes or labels; for a number, its name.
+    # The classes, labels or actions; for a number, its name.
     outputs: tuple[Label, ...]
     blocks: tuple[Block, ...]
     link: Link = "none"
@@ -92,6 +97,15 @@ class Model(Plain, frozen=True):
     @property
     def rules(self) -> list[Rule]:
         return [rule for block in self.blocks for rule in block.rules]
+
+    @property
+    def picks_one(self) -> bool:
+        """Whether a prediction is one of the outputs: a class, or an action."""
+        return self.task in ("class", "action")
+
+    @property
+    def has_probabilities(self) -> bool:
+        return self.task in ("class", "labels")
 
     @property
     def is_list(self) -> bool:

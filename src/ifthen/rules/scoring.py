@@ -95,7 +95,7 @@ def decide(model: Model, scores: Scores) -> NDArray[Any]:
 
 def predictions(model: Model, scores: Scores) -> NDArray[Any]:
     decided = decide(model, scores)
-    if model.task == "class":
+    if model.picks_one:
         decided = label_array(model.outputs)[decided]
     elif model.task == "labels":
         decided = decided.astype(np.int64)
@@ -103,8 +103,8 @@ def predictions(model: Model, scores: Scores) -> NDArray[Any]:
 
 
 def probabilities(model: Model, scores: Scores) -> Floats:
-    if model.task == "number":
-        raise IfthenError("These rules predict a number, so they give no probabilities.")
+    if not model.has_probabilities:
+        raise IfthenError("Rules for a number or an action give no probabilities.")
     outputs = scores.unshifted()
     if model.link == "logistic":
         return scores.per_row(np.exp(-np.logaddexp(0, -outputs)))
@@ -118,8 +118,9 @@ def probabilities(model: Model, scores: Scores) -> Floats:
 
 
 def favoured(model: Model, block: Block, rule: Rule) -> int:
-    """The output that a rule speaks for: in a list of classes, the one that it decides."""
-    if model.task == "class" and model.is_list:
+    """The output that a rule speaks for: for classes, the one that it decides when alone."""
+    can_decide = block.combine == "first" or (block.combine == "vote" and None not in rule.outcome)
+    if model.task == "class" and len(model.blocks) == 1 and can_decide:
         return int(decide(model, Scores(np.array([[n or 0.0 for n in rule.outcome]])))[0])
     # Points against one class are points for the others, whereas a silent vote is no vote.
     silence = 0.0 if block.combine == "add" and model.task == "class" else -np.inf

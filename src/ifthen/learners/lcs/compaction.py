@@ -23,7 +23,9 @@ def compact(system: System, options: Options) -> Block:
     pool = pool_of(system.population, lesson.grid, *data, options.max_rule_length)
     if options.compaction == "select":
         pool = pool.without_twins()
-        return _equal_votes(system, pool, np.array(select(pool, options.max_rules), np.intp))
+        return _equal_votes(
+            system, pool, np.array(select(pool, len(lesson.grid.axes), options.max_rules), np.intp)
+        )
     kept = (
         np.arange(len(pool))
         if options.compaction is None

@@ -13,7 +13,7 @@ from ifthen.messages import IfthenError, find_name
 from ifthen.rules.table import Floats
 
 # The part of the draws that ignores the scores, which can be wrong.
-_UNGUIDED = 0.1
+_UNGUIDED = 0.25
 
 
 def scores_for(

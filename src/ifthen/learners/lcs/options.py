@@ -15,7 +15,7 @@ from ifthen.learners.lcs.variation import Settings
 MOST_COPIES = 1_000_000
 # A column with more bins than this counts as continuous.
 FEW_VALUES = 10
-_TOURNAMENT = 0.4
+TOURNAMENT = 0.4
 _FEEDBACK = 0.2
 _MOST_TRACKED_CELLS = 50_000_000
 _METHODS = settings.one_of("auto", "multisurf", "multisurf*", "turf", None)
@@ -84,7 +84,7 @@ class Options:
 
 
 def settings_for(options: Options, grid: Grid, n_rows: int) -> Settings:
-    size = options.population_size or np.clip(round(n_rows / 3, -2), 1000, 10_000)
+    size = options.population_size or np.clip(round(n_rows / 2, -2), 1000, 10_000)
     longest = options.specificity_limit or _specificity_limit(grid, n_rows)
     can_track = options.feedback and n_rows * len(grid.axes) <= _MOST_TRACKED_CELLS
     return Settings(
@@ -93,7 +93,7 @@ def settings_for(options: Options, grid: Grid, n_rows: int) -> Settings:
         ga_threshold=float(options.ga_threshold),
         crossover=float(options.crossover),
         mutation=float(options.mutation),
-        tournament=_TOURNAMENT if options.selection == "tournament" else 0.0,
+        tournament=TOURNAMENT if options.selection == "tournament" else 0.0,
         subsume_offspring=options.subsumption in ("both", "offspring"),
         subsume_niche=options.subsumption in ("both", "niche"),
         n_mutable_actions=0,

@@ -51,7 +51,8 @@ COUNTERS = np.dtype(
         ("free_copy", np.int64),
         ("first_open_word", np.int64),
         ("mean_fitness", np.float64),
-    ]
+    ],
+    align=True,
 )
 
 

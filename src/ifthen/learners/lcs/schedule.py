@@ -20,10 +20,12 @@ def is_finished(curve: Sequence[float], population_size: int, n_rows: int) -> bo
     if len(curve) >= 2 and min(curve[len(curve) // 2 - 1], curve[-1]) >= _PERFECT:
         return True
     # Interactions show no progress at first.
-    if n_done < max(60 * population_size, min(25 * n_rows, _MOST_ITERATIONS / 5), 4 * CHECKPOINT):
+    if n_done < max(100 * population_size, min(25 * n_rows, _MOST_ITERATIONS / 5), 4 * CHECKPOINT):
         return False
     quarter = len(curve) // 4
-    return fmean(curve[-quarter:]) - fmean(curve[quarter : 2 * quarter]) < _PROGRESS
+    earlier, lately = fmean(curve[quarter : 2 * quarter]), fmean(curve[-quarter:])
+    # Near perfection, a smaller step still removes much of the error that is left.
+    return lately - earlier <= min(_PROGRESS, (1 - earlier) / 4)
 
 
 def nu_for(rules: Records) -> float:

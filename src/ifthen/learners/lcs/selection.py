@@ -11,8 +11,7 @@ from ifthen.rules.table import Floats, Indices
 _N_FOLDS = 4
 # What a condition must earn, in rows' worth of variance, from strict to lenient.
 _LEVELS = 0.1 * 1.4 ** np.arange(12)[::-1]
-# The population was bred on the held-out rows too, so each condition is charged this many rows.
-_OPTIMISM = 2
+_OPTIMISM = 0.8
 # Worth is recomputed for so many of the leading rules at a time.
 _LEADERS = 16
 
@@ -89,8 +88,8 @@ class Panel:
         (self.chosen.append if sign > 0 else self.chosen.remove)(rule)
 
 
-def select(pool: Pool, most_rules: int | None) -> list[int]:
-    least = _validated_level(pool)
+def select(pool: Pool, n_columns: int, most_rules: int | None) -> list[int]:
+    least = _validated_level(pool, n_columns)
     panel = Panel(pool, pool.weights)
     for level in (4 * least, 2 * least, least, least):
         progress.report(f"Compacting: {count(len(panel.chosen), 'rule')} chosen")
@@ -101,7 +100,7 @@ def select(pool: Pool, most_rules: int | None) -> list[int]:
     return panel.chosen
 
 
-def _validated_level(pool: Pool) -> float:
+def _validated_level(pool: Pool, n_columns: int) -> float:
     """The level at which rules chosen on three folds do best on the fourth."""
     if len(pool.weights) < _N_FOLDS:
         return float(_LEVELS[0])
@@ -116,4 +115,16 @@ def _validated_level(pool: Pool) -> float:
             panel.grow(level)
             errors[at] += (held_out * panel.errors()).sum()
             sizes[at] += pool.sizes[panel.chosen].sum() / _N_FOLDS
-    return float(_LEVELS[np.argmin(errors * (1 + _OPTIMISM * sizes / pool.weights.sum()))])
+    charges = _optimism(pool, n_columns) * sizes / pool.weights.sum()
+    return float(_LEVELS[np.argmin(errors * (1 + charges))])
+
+
+def _optimism(pool: Pool, n_columns: int) -> float:
+    """The rows' worth of error that a condition removes by luck.
+
+    The population was bred on the held-out rows too. Luck grows with the columns that there were
+    to try, and counts for less where the error is spread over many classes.
+    """
+    shares = np.average(pool.targets, axis=0, weights=pool.weights)
+    n_directions = 1 / (shares**2).sum() - 1 if len(shares) > 1 else 1
+    return float(_OPTIMISM * np.log(2 * n_columns) / max(n_directions, 1))
