@@ -51,9 +51,12 @@ def vote_gains(
 @inline
 def _gain(ballots: Ballots, row: int, outcome: Floats, sign: int) -> float:
     before, after, gain = ballots.votes[row], ballots.votes[row] + sign, 0.0
+    # With no voter left, the default takes the place of the mean.
+    old_part, old_default = (1 / before, 0.0) if before else (0.0, 1.0)
+    new_part, new_default = (1 / after, 0.0) if after else (0.0, 1.0)
     for output in range(len(outcome)):
         total, default = ballots.totals[row, output], ballots.default[output]
-        old = total / before if before else default
-        new = (total + sign * outcome[output]) / after if after else default
+        old = old_part * total + old_default * default
+        new = new_part * (total + sign * outcome[output]) + new_default * default
         gain += (old - new) * (old + new - 2 * ballots.targets[row, output])
     return float(gain * ballots.weights[row])
