@@ -52,13 +52,13 @@ def blocks(draw, columns, n_outputs):
 def models(draw):
     names = draw(st.lists(st.sampled_from(NAMES), min_size=1, max_size=4, unique=True))
     columns = tuple(Column(name, draw(st.sampled_from(list(VALUES)))) for name in names)
-    task = draw(st.sampled_from(["class", "class", "labels", "number"]))
+    task = draw(st.sampled_from(["class", "class", "labels", "number", "action"]))
     outputs = ("price",) if task == "number" else draw(st.sampled_from(CLASSES))
     links = {"class": ["none", "softmax"], "labels": ["none", "logistic"], "number": ["none"]}
     has_cutoff = task != "number" and draw(st.booleans())
     cutoffs = (*[None] * (len(outputs) - 1), 0.3) if has_cutoff else ()
     every = tuple(draw(st.lists(blocks(columns, len(outputs)), min_size=1, max_size=2)))
-    link = draw(st.sampled_from(links[task]))
+    link = draw(st.sampled_from(links.get(task, ["none"])))
     return Model(Schema(columns), task, "price", outputs, every, link, cutoffs)
 
 

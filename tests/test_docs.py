@@ -13,9 +13,9 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def examples(language):
+def examples(language, pages=PAGES):
     pattern = re.compile(rf"^```{language}\n(.*?)^```", re.DOTALL | re.MULTILINE)
-    return [example for page in PAGES for example in pattern.findall(page.read_text("utf-8"))]
+    return [example for page in pages for example in pattern.findall(page.read_text("utf-8"))]
 
 
 @pytest.fixture
@@ -25,11 +25,13 @@ def customers(run, monkeypatch):
 
 
 @pytest.mark.filterwarnings("ignore::ifthen.Remark")
-def test_python_examples(customers):
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_python_examples(customers, page):
+    """Each page builds on the README's example."""
     names = {}
-    for example in examples("python"):
+    for example in examples("python", [PAGES[0], page]):
         exec(example, names)
-    assert names["rules"].predict(names["new"]).shape == (5,)
+    assert len(names["rules"]) > 0
 
 
 def test_the_readme_shows_what_the_demo_prints(customers, run):

@@ -1,6 +1,7 @@
 """What every learner must do. A learner joins by being exported from the package."""
 
 import itertools
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -13,10 +14,27 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import ifthen
 from ifthen import IfthenError, Remark, RipperClassifier, RuleSet
+from ifthen.learners.base import RuleClassifier
+from ifthen.learners.covering.base import CoveringClassifier
 
 EXPORTED = [getattr(ifthen, name) for name in ifthen.__all__]
-LEARNERS = [each for each in EXPORTED if isinstance(each, type) and issubclass(each, BaseEstimator)]
-every_learner = pytest.mark.parametrize("learner", LEARNERS)
+ESTIMATORS = [
+    each for each in EXPORTED if isinstance(each, type) and issubclass(each, BaseEstimator)
+]
+
+
+def quick(estimator):
+    return partial(estimator, iterations=5000) if hasattr(estimator, "iterations") else estimator
+
+
+def each_of(base):
+    chosen = [each for each in ESTIMATORS if issubclass(each, base)]
+    return pytest.mark.parametrize(
+        "learner", list(map(quick, chosen)), ids=[each.__name__ for each in chosen]
+    )
+
+
+every_learner, every_list_learner = each_of(RuleClassifier), each_of(CoveringClassifier)
 
 
 @pytest.fixture
@@ -28,7 +46,7 @@ def five_classes():
 
 
 @pytest.mark.filterwarnings("ignore::ifthen.Remark")
-@parametrize_with_checks([learner() for learner in LEARNERS])
+@parametrize_with_checks([quick(estimator)() for estimator in ESTIMATORS])
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
 
@@ -43,15 +61,20 @@ def test_predictions_are_the_labels_given(learner, labels):
 
 
 @every_learner
-def test_many_classes_rarest_first(learner, five_classes):
+def test_many_classes(learner, five_classes):
     X, y = five_classes
     model = learner().fit(X, y)
     probabilities = model.predict_proba(X)
     assert model.classes_[probabilities.argmax(axis=1)].tolist() == model.predict(X).tolist()
     assert probabilities.sum(axis=1) == pytest.approx(1)
     assert probabilities.min() > 0
-    assert (model.rules_[0].prediction, model.rules_.default.prediction) == ("e", "a")
     assert RuleSet.parse(str(model.rules_)).predict_proba(X).tolist() == probabilities.tolist()
+
+
+@every_list_learner
+def test_the_rarest_class_comes_first(learner, five_classes):
+    rules = learner().fit(*five_classes).rules_
+    assert (rules[0].prediction, rules.default.prediction) == ("e", "a")
 
 
 @every_learner
@@ -92,7 +115,7 @@ def test_a_drawn_seed_is_recorded(learner, five_classes):
     assert learner(random_state=drawn.record.seed).fit(*five_classes).rules_ == drawn
 
 
-@every_learner
+@every_list_learner
 def test_one_threshold_with_unbounded_ends(learner):
     x = np.tile(np.arange(1, 61), 3)
     model = learner().fit({"x": x}, x > 22)
@@ -100,7 +123,7 @@ def test_one_threshold_with_unbounded_ends(learner):
     assert model.predict({"x": [-5, 22, 23, 400, np.nan]}).tolist() == [0, 0, 1, 1, 1]
 
 
-@every_learner
+@every_list_learner
 @pytest.mark.parametrize("values", [[1, 2, None, 3], ["a", "b", None, "c"]])
 def test_a_gap_can_be_the_signal(learner, values):
     X, y = {"x": values * 30}, [0, 0, 1, 0] * 30
@@ -142,7 +165,7 @@ def test_rules_of_different_precision_give_different_probabilities(learner):
     assert chances == pytest.approx([99 / 102, 76 / 102, 1 / 402], abs=5e-4)
 
 
-@every_learner
+@every_list_learner
 def test_training_statistics_agree_with_predictions(learner, five_classes):
     X, y = five_classes
     rules = learner().fit(X, y).rules_

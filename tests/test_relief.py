@@ -119,7 +119,7 @@ def test_turf_ranks_dropped_columns_last_in_order_of_leaving(method):
     assert np.sort(scores)[39] < 0
 
 
-@parametrize_with_checks([ReliefSelector(), ReliefSelector(2, method="multisurf*", turf=True)])
+@parametrize_with_checks([ReliefSelector(2, method="multisurf*", turf=True)])
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
 

@@ -108,7 +108,9 @@ class Grid:
         return np.array([axis.bins_of(table.values[axis.column.name]) for axis in self.axes])
 
     def conditions(self, tests: Iterable[Sequence[int]]) -> tuple[Condition, ...]:
-        return tuple(self.axes[column].condition(low, high) for column, low, high in tests)
+        """In order of name, so that rules on the same columns read alike."""
+        in_order = sorted(tests, key=lambda test: _natural(self.axes[test[0]].column.name))
+        return tuple(self.axes[column].condition(low, high) for column, low, high in in_order)
 
     def sizes(self, tests: Ints) -> Ints:
         """How many conditions each test prints as."""
@@ -123,3 +125,8 @@ class Grid:
                 own = tests[..., 0] == column
                 low, high = tests[own, 1:].clip(1, old.n_bins).T
                 tests[own, 1], tests[own, 2] = last_bins[low - 1] + 1, last_bins[high]
+
+
+def _natural(name: str) -> tuple[str, int, str]:
+    """x2 comes before x10."""
+    return name.rstrip("0123456789").casefold(), len(name), name

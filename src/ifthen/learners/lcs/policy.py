@@ -31,9 +31,7 @@ def policy_block(
     floor = float(np.floor(payoffs.min(initial=0)) - 1)
     covers = covers_of(tests, visited).view(np.uint8)
     fits = np.unpackbits(covers, axis=1, count=len(visited), bitorder="little").view(np.bool_)
-    kept = _enough(
-        fits, records["action"], payoffs, says, np.full((n_actions, 1), floor), tolerance
-    )
+    kept = _enough(fits, records["action"], payoffs, says, n_actions, tolerance)
     rules = (
         Rule(
             grid.conditions(tests[rule].tolist()),
@@ -48,26 +46,51 @@ def policy_block(
     return Block("vote", tuple(rules), Rule((), (floor,) * n_actions))
 
 
+class _Vote:
+    """The prediction array of some of the rules, on each visited row."""
+
+    def __init__(
+        self, fits: Mask, actions: Indices, payoffs: Floats, says: Floats, n_actions: int
+    ) -> None:
+        self.kept = np.zeros(len(says), np.bool_)
+        self._fits, self._actions = fits, actions
+        # For each rule: one vote, its say, and its payoff by its say.
+        self._amounts = np.column_stack([np.ones(len(says)), says, says * payoffs])
+        self._sums = np.zeros((3, n_actions, fits.shape[1]))
+
+    def toggle(self, rule: int) -> None:
+        self.kept[rule] ^= True
+        amounts = self._amounts[rule] * (1 if self.kept[rule] else -1)
+        self._sums[:, self._actions[rule]] += amounts[:, None] * self._fits[rule]
+
+    def values(self) -> Floats:
+        votes, backing, totals = self._sums
+        return np.where(votes > 0, totals / np.where(votes > 0, backing, 1), -np.inf)
+
+    def wanting(self, is_good: Mask) -> Indices:
+        """The rows on which no rule speaks, or an action is chosen that is not good."""
+        values = self.values()
+        # Any action within rounding of the best might be the one that is chosen.
+        contends = values >= values.max(axis=0) - 1e-9 * np.abs(self._amounts[:, 2]).max(initial=0)
+        return np.flatnonzero((contends & ~is_good).any(axis=0) | np.isinf(values).all(axis=0))
+
+
 def _enough(
-    fits: Mask, actions: Indices, payoffs: Floats, says: Floats, floors: Floats, tolerance: float
+    fits: Mask, actions: Indices, payoffs: Floats, says: Floats, n_actions: int, tolerance: float
 ) -> Indices:
-    """Keep one more rule for as long as those kept choose a worse action than all would."""
-
-    def values(rules: Mask) -> Floats:
-        votes = (actions[rules] == np.arange(len(floors))[:, None]) * says[rules]
-        backing, totals = votes @ fits[rules], (votes * payoffs[rules]) @ fits[rules]
-        return np.where(backing > 0, totals / np.maximum(backing, 1e-300), floors)
-
-    true_values = values(np.ones(len(says), np.bool_))
-    is_good = true_values >= true_values.max(axis=0) - tolerance
-    kept, rows = np.zeros(len(says), np.bool_), np.arange(fits.shape[1])
-    # At first every row is wanting, so that none relies on a tie between defaults.
-    while (spare := fits[:, rows] & ~kept[:, None]).any():
+    """Add rules until they act as well as all of them do, and then drop those not needed."""
+    whole, vote = (_Vote(fits, actions, payoffs, says, n_actions) for _ in range(2))
+    for rule in range(len(says)):
+        whole.toggle(rule)
+    is_good = whole.values() >= whole.values().max(axis=0) - tolerance
+    while (spare := fits[:, (rows := vote.wanting(is_good))] & ~vote.kept[:, None]).any():
         merits = (spare & is_good[:, rows][actions]).sum(axis=1) + 1e-3 * spare.sum(axis=1)
-        kept[np.argmax(merits * says)] = True
-        chosen = np.take_along_axis(is_good, values(kept).argmax(axis=0)[None], axis=0)[0]
-        rows = np.flatnonzero(~chosen | ~fits[kept].any(axis=0))
-    return np.flatnonzero(kept)
+        vote.toggle(int(np.argmax(merits * says)))
+    for rule in sorted(np.flatnonzero(vote.kept).tolist(), key=says.__getitem__):
+        vote.toggle(rule)
+        if len(vote.wanting(is_good)) > len(rows):
+            vote.toggle(rule)
+    return np.flatnonzero(vote.kept)
 
 
 def _rounded(numbers: Floats) -> Floats:
