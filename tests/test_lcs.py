@@ -45,10 +45,10 @@ def test_a_noisy_interaction_needs_no_tuning():
     assert [set(group.columns) for group in model.subgroups()] == [{"g0", "g1"}]
 
 
-def test_noise_alone_leaves_nearly_every_row_to_the_default():
-    X, y = markers(0, False)
-    rules = LCSClassifier().fit(X, np.random.default_rng(0).permutation(y)).rules_
-    assert rules.to_frame().coverage[0] > 0.85
+@pytest.mark.parametrize("seed", range(3))
+def test_noise_alone_gives_no_rules(seed):
+    X, y = markers(seed, False)
+    assert len(LCSClassifier().fit(X, np.random.default_rng(seed).permutation(y)).rules_) == 0
 
 
 def test_two_patterns_are_told_apart(heterogeneous):

@@ -9,9 +9,11 @@ from ifthen.messages import count
 from ifthen.rules.table import Floats, Indices
 
 _N_FOLDS = 4
-# What a condition must earn, in rows' worth of variance, from strict to lenient.
-_LEVELS = 0.1 * 1.4 ** np.arange(12)[::-1]
-_OPTIMISM = 0.8
+# What a condition must earn, in rows' worth of variance, from no rules to many.
+_LEVELS = np.array([np.inf, *0.1 * 1.4 ** np.arange(12)[::-1]])
+# Noise earns up to twice the allowance for luck, so that decides whether there are rules at all.
+# Once there is a pattern, most candidates are no flukes, and a milder charge predicts better.
+_STRICT, _MILD = 2.0, 0.8
 # Worth is recomputed for so many of the leading rules at a time.
 _LEADERS = 16
 
@@ -110,16 +112,17 @@ def _validated_level(pool: Pool, n_columns: int) -> float:
         held_out = pool.weights * (np.arange(len(pool.weights)) % _N_FOLDS == fold)
         panel = Panel(pool, pool.weights - held_out)
         for at, level in enumerate(_LEVELS):
-            if at % 4 == 3:
+            if at and at % 4 == 0:
                 panel.refresh()
             panel.grow(level)
             errors[at] += (held_out * panel.errors()).sum()
             sizes[at] += pool.sizes[panel.chosen].sum() / _N_FOLDS
-    charges = _optimism(pool, n_columns) * sizes / pool.weights.sum()
-    return float(_LEVELS[np.argmin(errors * (1 + charges))])
+    charges = _luck(pool, n_columns) * sizes / pool.weights.sum()
+    strict, mild = (np.argmin(errors * (1 + factor * charges)) for factor in (_STRICT, _MILD))
+    return float(_LEVELS[mild if strict else 0])
 
 
-def _optimism(pool: Pool, n_columns: int) -> float:
+def _luck(pool: Pool, n_columns: int) -> float:
     """The rows' worth of error that a condition removes by luck.
 
     The population was bred on the held-out rows too. Luck grows with the columns that there were
@@ -127,4 +130,4 @@ def _optimism(pool: Pool, n_columns: int) -> float:
     """
     shares = np.average(pool.targets, axis=0, weights=pool.weights)
     n_directions = 1 / (shares**2).sum() - 1 if len(shares) > 1 else 1
-    return float(_OPTIMISM * np.log(2 * n_columns) / max(n_directions, 1))
+    return float(np.log(2 * n_columns) / max(n_directions, 1))
