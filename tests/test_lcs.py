@@ -48,7 +48,8 @@ def test_a_noisy_interaction_needs_no_tuning():
 @pytest.mark.parametrize("seed", range(3))
 def test_noise_alone_gives_no_rules(seed):
     X, y = markers(seed, False)
-    assert len(LCSClassifier().fit(X, np.random.default_rng(seed).permutation(y)).rules_) == 0
+    model = LCSClassifier().fit(X, np.random.default_rng(seed).permutation(y))
+    assert (len(model.rules_), model.subgroups()) == (0, [])
 
 
 def test_two_patterns_are_told_apart(heterogeneous):
@@ -134,6 +135,36 @@ def test_later_rows_bring_new_categories_values_and_classes():
     model = LCSClassifier(iterations=20_000).partial_fit(early, early_y).partial_fit(late, late_y)
     assert model.classes_.tolist() == ["burn", "fell", "keep"]
     assert (model.score(early, early_y), model.score(late, late_y)) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    "concept", [lambda a: a > 0.52, lambda a: a > 0.99, lambda a: abs(a - 0.505) < 0.005]
+)
+def test_a_threshold_between_quantiles_invents_no_interaction(concept):
+    X, fresh = np.random.default_rng(0).random((2, 5000, 5))
+    model = LCSClassifier().fit(X, concept(X[:, 0]))
+    assert [column.name for column in model.rules_.model.tested_columns()] == ["x0"]
+    assert model.score(fresh, concept(fresh[:, 0])) > 0.998
+
+
+def test_a_stream_can_move_into_new_ranges():
+    x = np.sort(np.random.default_rng(0).random(2000))
+    y, model = abs(x - 0.8) < 0.1, LCSClassifier(iterations=5000)
+    for rows in np.split(np.arange(2000), 20):
+        model.partial_fit({"x": x[rows]}, y[rows])
+    assert model.score({"x": x}, y) > 0.99
+
+
+def test_a_row_that_recurs_counts_each_time():
+    model = LCSRegressor(iterations=10)
+    for y in [0] + [1] * 9:
+        model.partial_fit([[0]], [y])
+    assert model.predict([[0]]).tolist() == [0.9]
+
+
+def test_compacting_again_keeps_the_method(heterogeneous):
+    model = pickle.loads(pickle.dumps(heterogeneous)).compact("pdrc").set_params(max_rules=4)
+    assert (model.compact().compaction, len(model.rules_)) == ("pdrc", 4)
 
 
 def test_rules_keep_their_meaning_when_bins_are_added():

@@ -198,3 +198,9 @@ def test_mistakes_are_named(mixed):
         ReliefSelector(method="relieff").fit(X, y)
     with pytest.raises(IfthenError, match="keeps 'size', which the data lacks"):
         ReliefSelector(2).fit(X, y).transform(X.drop(columns="size"))
+
+
+def test_a_constant_is_chosen_last_even_when_every_score_is_negative():
+    X = pd.DataFrame(np.random.default_rng(0).random((2000, 4)), columns=list("abcd"))
+    selector = ReliefSelector(2).fit(X.assign(constant=1), (X.a > 0.9) & (X.b > 0.9))
+    assert selector.get_feature_names_out().tolist() == ["a", "b"]

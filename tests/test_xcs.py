@@ -77,6 +77,37 @@ def test_mixed_observations_shifted_actions_and_negative_rewards():
     assert list(map(agent.act, states)) == [-1, 0, 0]
 
 
+class Echo(gymnasium.Env):
+    """Pays one more than `base` for the action that mirrors the observation."""
+
+    action_space = spaces.Discrete(4)
+
+    def __init__(self, n_states, base):
+        self.observation_space, self.base = spaces.Discrete(n_states), base
+
+    def reset(self, *, seed=None, options=None):
+        super().reset(seed=seed)
+        self.state = int(self.np_random.integers(self.observation_space.n))
+        return self.state, {}
+
+    def step(self, action):
+        return self.state, self.base + (action == 3 - self.state), True, False, {}
+
+
+@pytest.mark.parametrize(("n_states", "base"), [(1, 0), (4, 1000), (4, -1000)])
+def test_one_state_and_large_offsets(n_states, base):
+    agent = XCSAgent().learn(Echo(n_states, base), 3000)
+    assert list(map(agent.act, range(n_states))) == [3, 2, 1, 0][:n_states]
+    for stranger in (99, None, "x", [0, 1]):
+        with pytest.raises(IfthenError, match="is not an observation"):
+            agent.act(stranger)
+
+
+def test_a_great_penalty_does_not_hide_the_short_path():
+    cliff = gymnasium.make("CliffWalking-v1", max_episode_steps=100)
+    assert play(XCSAgent().learn(cliff, 50_000), cliff)[0] == 13
+
+
 def test_the_same_seed_gives_the_same_policy_also_across_a_pickle():
     first, second = (XCSAgent(random_state=3).learn(Maze(), 2000) for _ in range(2))
     resumed = pickle.loads(pickle.dumps(second)).learn(Maze(), 2000)

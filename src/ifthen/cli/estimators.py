@@ -37,6 +37,7 @@ def configured(name: str, settings: list[str], seed: int) -> Any:
 
 def _value(text: str) -> Any:
     try:
-        return ast.literal_eval(text)
+        value = ast.literal_eval(text)
+        return int(value) if isinstance(value, float) and value.is_integer() else value
     except (ValueError, SyntaxError, TypeError):
         return _CONSTANTS.get(text.lower(), text)

@@ -90,7 +90,8 @@ def print_record(record: Record) -> None:
     print()
     print_paragraph("How it was made", bold=True)
     print_paragraph(f"Learned by {', '.join([learner, *settings])}, with seed {record.seed}.")
-    print_paragraph(f"Made with ifthen {record.version}, from data with hash {record.data_hash}.")
+    data = f", from data with hash {record.data_hash}" if record.data_hash else ""
+    print_paragraph(f"Made with ifthen {record.version}{data}.")
     if record.set_aside:
         columns = (f"{word(name)} ({reason})" for name, reason in record.set_aside.items())
         print_paragraph(f"Set aside: {', '.join(columns)}.")

@@ -15,6 +15,8 @@ from ifthen.rules.schema import Column, category_key
 from ifthen.rules.table import Coded, Floats, Indices, Mask, Values
 
 MOST_CLASSES = 1000
+# Squared errors must stay finite.
+_LARGEST_NUMBER = 1e100
 
 
 @dataclass(frozen=True)
@@ -122,8 +124,8 @@ def numbers_of(y: Any) -> Numbers:
     source = source_of({name or "y": y.array if isinstance(y, pd.Series) else _flat(y)})
     values = Typist(source).conform(0, Column(name or "y", "number"))
     assert not isinstance(values, Coded)
-    if np.isinf(values).any():
-        raise IfthenError(f"There is an infinite value in {_described(name)}.")
+    if (np.abs(values) > _LARGEST_NUMBER).any():
+        raise IfthenError(f"There is an infinite or enormous value in {_described(name)}.")
     return Numbers(name, values)
 
 

@@ -57,6 +57,8 @@ def _header(model: Model) -> Iterator[str]:
     target = "" if model.target is None else f" {word(model.target)}"
     outputs = "" if model.task == "number" else f": {', '.join(map(label, model.outputs))}"
     yield wrap([f"predict {model.task}{target}{outputs}"])
+    if model.task == "action":
+        yield "# An outcome is an action, then the payoff expected of it. The highest is taken."
     if model.link != "none":
         yield f"link {model.link}"
     for output, cutoff in zip(model.outputs, model.cutoffs, strict=False):

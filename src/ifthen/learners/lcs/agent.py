@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 # The policy is checked against the population on so many of the latest distinct observations.
 _MOST_VISITED = 10_000
 _LONGEST = 32
+_MOST_REWARDS = 100
 
 
 @dataclass(kw_only=True, eq=False)
@@ -35,7 +36,7 @@ class XCSAgent:
         population_size: The most copies of rules that the population holds.
         gamma: What a reward is worth one step earlier.
         exploration: The share of steps, while learning, on which the action is random.
-        tolerance: The error that counts as none, as a share of the rewards' range.
+        tolerance: The error that counts as none, as a share of the smallest step between rewards.
         ga_threshold: How many steps a niche waits, on average, between breedings.
         crossover: The chance that two parents are crossed.
         mutation: The chance of each change to a child.
@@ -64,6 +65,8 @@ class XCSAgent:
         settings.check(self._settings, self)
         if not settings.whole(1).accepts(steps):
             raise IfthenError(f"steps must be a whole number from 1 up, not {steps!r}.")
+        if not hasattr(env, "action_space"):
+            raise IfthenError(f"Expected an environment, as from gymnasium.make, not {env!r}.")
         if not hasattr(self, "rules_"):
             self._begin(env)
         elif (env.observation_space, env.action_space) != (self._senses.space, self._actions):
@@ -84,7 +87,7 @@ class XCSAgent:
     @property
     def history_(self) -> pd.DataFrame:
         """A row for each finished episode of learning, exploration included."""
-        return pd.DataFrame(self._episodes, columns=["steps", "reward"])
+        return pd.DataFrame(getattr(self, "_episodes", []), columns=["steps", "reward"])
 
     def _begin(self, env: "Env[Any, Any]") -> None:
         from gymnasium.spaces import Discrete
@@ -103,7 +106,7 @@ class XCSAgent:
         self._population = empty_population(
             room, self._longest, grid.n_bins, grid.ordered, self._seed
         )
-        self._reward_range = [0.0, 0.0]
+        self._rewards, self._reward_step = {0.0}, 1.0
         self._visited: dict[bytes, None] = {}
         self._episodes: list[tuple[int, float]] = []
 
@@ -147,11 +150,12 @@ class XCSAgent:
     def _tolerance_after(self, reward: float) -> float:
         if not np.isfinite(reward):
             raise IfthenError(f"The environment gave a reward of {reward}.")
-        low, high = self._reward_range = [
-            min(self._reward_range[0], reward),
-            max(self._reward_range[1], reward),
-        ]
-        return self.tolerance * (high - low or 1)
+        if reward not in self._rewards and len(self._rewards) < _MOST_REWARDS:
+            self._rewards.add(reward)
+            # One great penalty must not drown the small rewards that tell good paths apart.
+            levels = sorted(self._rewards)
+            self._reward_step = max(float(np.diff(levels).min()), (levels[-1] - levels[0]) / 1000)
+        return self.tolerance * self._reward_step
 
     def _engine_settings(self) -> Settings:
         if self.population_size > self._capacity:

@@ -1,6 +1,7 @@
 """Classifier systems for classes and for numbers: UCS, with the extensions of ExSTraCS."""
 
 from dataclasses import dataclass
+from types import EllipsisType
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -62,12 +63,14 @@ class _ClassifierSystem(Options, RuleLearner):
         """Groups of rows that different columns explain, the largest first."""
         if not settings.whole(1, or_none=True).accepts(n_groups):
             raise IfthenError(f"n_groups must be a whole number from 1 up, not {n_groups!r}.")
-        return subgroups_in(self.attribute_tracking_, n_groups)
+        check_is_fitted(self, "rules_")
+        # Where nothing beat luck, the population has only flukes to offer.
+        return subgroups_in(self.attribute_tracking_, n_groups) if len(self.rules_) else []
 
-    def compact(self, compaction: str | None = "select") -> Self:
-        """Choose `rules_` from the population again, by this method and the current limits."""
+    def compact(self, compaction: str | EllipsisType | None = ...) -> Self:
+        """Choose `rules_` from the population again, by this method or the current one."""
         system, earlier = self._fitted, self.compaction
-        self.compaction = compaction
+        self.compaction = earlier if compaction is ... else compaction
         try:
             settings.check(self._settings, self)
         except IfthenError:
@@ -81,6 +84,8 @@ class _ClassifierSystem(Options, RuleLearner):
         return self._system
 
     def _learn(self, training: Training[Any], seed: int) -> Learned:
+        # An interrupted fit must not leave the old rules beside a new population.
+        self.__dict__.pop("rules_", None)
         self._system = System(self, training, seed)
         return self._evolved(training, seed)
 
@@ -101,8 +106,8 @@ class _ClassifierSystem(Options, RuleLearner):
         if not hasattr(self, "rules_"):
             return self.fit(X, y, sample_weight)
         settings.check(self._settings, self)
-        system = self._system
-        system.take_in(self, self._training(self._conformed(X), self._checked(y), sample_weight))
+        batch = self._training(self._conformed(X), self._checked(y), sample_weight)
+        system = self._system = self._system.taking_in(self, batch)
         return self._finish(system.training, self._evolved, system.seed)
 
     def _conformed(self, X: Any) -> Table:

@@ -69,7 +69,10 @@ class Findings:
         is_number = model.task == "number"
         columns = {
             "if": [" and ".join(map(phrases.condition, each)) for each in conditions],
-            "then": [o[0] if is_number else model.outputs[o.index(1)] for o in outcomes],
+            "then": [
+                o[0] if is_number else self._system.training.target.outputs[o.index(1)]
+                for o in outcomes
+            ],
             "numerosity": records["numerosity"],
             "matched": records["matched"],
             **({} if is_number else {"correct": records["payoff"]}),

@@ -2,19 +2,20 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ifthen.learners.lcs.cuts import MOST_BINS, new_cuts
 from ifthen.messages import IfthenError, option
 from ifthen.rules.conditions import Category, Condition, Interval
 from ifthen.rules.decimals import number_between
 from ifthen.rules.schema import Column, category_key
-from ifthen.rules.table import Coded, Floats, Table, Values
+from ifthen.rules.table import Coded, Floats, Indices, Table, Values
 from ifthen.search.bitsets import Ints
 from ifthen.search.thresholds import date_between
 
-MOST_BINS = 32
 # Inserting a rule touches every bin of its columns.
 MOST_CATEGORIES = 5_000
 
@@ -31,10 +32,10 @@ class Axis:
     def n_bins(self) -> int:
         return len(self.cuts) + 1 if self.column.is_ordered else len(self.categories)
 
-    def extended(self, values: Values) -> "Axis":
+    def extended(self, values: Values, answers: Floats | Indices | None = None) -> "Axis":
         if isinstance(values, Coded):
             return Axis(self.column, categories=self._with_new(values))
-        return Axis(self.column, cuts=self._finer(values))
+        return Axis(self.column, cuts=self._finer(values, answers))
 
     def bins_of(self, values: Values) -> NDArray[np.uint16]:
         """Gaps, and categories that have no bin, are 0."""
@@ -71,22 +72,13 @@ class Axis:
             )
         return every
 
-    def _finer(self, values: Floats) -> tuple[float, ...]:
-        """Cut the neighbouring values that share a bin, at quantiles if there are too many."""
-        distinct, uses = np.unique(values[~np.isnan(values)], return_counts=True)
-        room = MOST_BINS - self.n_bins
-        uncut = np.flatnonzero(np.diff(self.bins_of(distinct)) == 0)
-        if len(uncut) > room:
-            shares = uses.cumsum()[uncut] / uses.sum()
-            even = np.arange(1, room + 1) / (room + 1)
-            # The cosine puts more cuts in the tails, where rare classes live.
-            wanted = (even + (1 - np.cos(np.pi * even)) / 2) / 2
-            uncut = np.unique(uncut[shares.searchsorted(wanted).clip(max=len(uncut) - 1)])
-        whole = bool((distinct == np.round(distinct)).all())
-        pairs = zip(distinct[uncut].tolist(), distinct[uncut + 1].tolist(), strict=True)
-        new = (
-            date_between(*pair) if self._is_date else number_between(*pair, whole) for pair in pairs
-        )
+    def _finer(self, values: Floats, answers: Floats | Indices | None) -> tuple[float, ...]:
+        known = ~np.isnan(values)
+        values, answers = values[known], None if answers is None else answers[known]
+        pairs = new_cuts(values, self.bins_of(values), answers, MOST_BINS - self.n_bins).tolist()
+        whole = bool((values == np.round(values)).all())
+        between = date_between if self._is_date else partial(number_between, whole=whole)
+        new = (between(low, high) for low, high in pairs)
         return tuple(sorted({*self.cuts, *new}))
 
 
@@ -100,8 +92,8 @@ class Grid:
     def names(self) -> list[str]:
         return [axis.column.name for axis in self.axes]
 
-    def extended(self, table: Table) -> "Grid":
-        return Grid(axis.extended(table.values[axis.column.name]) for axis in self.axes)
+    def extended(self, table: Table, answers: Floats | Indices) -> "Grid":
+        return Grid(axis.extended(table.values[axis.column.name], answers) for axis in self.axes)
 
     def columns_of(self, table: Table) -> NDArray[np.uint16]:
         """A row of bins for each column."""

@@ -66,4 +66,6 @@ def guide_from(scores: Floats) -> Floats:
 
 
 def _relative(scores: Floats) -> Floats:
-    return np.asarray(scores.clip(min=0) / max(scores.max(), 1e-12))
+    """From 0 to 1. With a rare class, all of Relief's scores can lie below 0."""
+    above = (scores - min(float(np.median(scores)), 0)).clip(min=0)
+    return np.asarray(above / max(above.max(), 1e-12))

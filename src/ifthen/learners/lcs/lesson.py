@@ -47,7 +47,7 @@ def lesson_of(
 ) -> Lesson:
     """Rows and columns are first ordered by content, so the input's order changes nothing."""
     table, target, weights = training.as_repeated_rows()
-    grid = (earlier or Grid(map(Axis, table.schema.columns))).extended(table)
+    grid = (earlier or Grid(map(Axis, table.schema.columns))).extended(table, target.truth.ravel())
     columns = grid.columns_of(table)
     column_order, hashes = content_hashes(columns, _keys(target), weights)
     if earlier is None:

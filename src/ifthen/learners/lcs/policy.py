@@ -1,5 +1,7 @@
 """From XCS's population to a few of its rules that act as all of them do."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -23,10 +25,8 @@ def policy_block(
     tests = [
         population.tests[slot, :n].copy() for slot, n in zip(slots, records["length"], strict=True)
     ]
-    payoffs, says = (
-        _rounded(records["payoff"]),
-        _rounded(records["fitness"] * records["numerosity"]).clip(min=1e-6),
-    )
+    payoffs = np.round(records["payoff"], -math.floor(math.log10(tolerance))) + 0.0
+    says = np.round(records["fitness"] * records["numerosity"], 3).clip(min=1e-6)
     # Below every payoff, so that an action which no rule offers is never preferred.
     floor = float(np.floor(payoffs.min(initial=0)) - 1)
     covers = covers_of(tests, visited).view(np.uint8)
@@ -91,8 +91,3 @@ def _enough(
         if len(vote.wanting(is_good)) > len(rows):
             vote.toggle(rule)
     return np.flatnonzero(vote.kept)
-
-
-def _rounded(numbers: Floats) -> Floats:
-    """To four digits of the largest."""
-    return np.round(numbers, 3 - int(np.floor(np.log10(np.abs(numbers).max(initial=0) or 1)))) + 0.0

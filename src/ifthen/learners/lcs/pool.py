@@ -27,9 +27,9 @@ class Pool:
         return len(self.tests)
 
     def without_twins(self) -> "Pool":
-        """One of each set of tests, whichever classes the rules with it stand for."""
-        firsts = {tests.tobytes(): at for at, tests in reversed(list(enumerate(self.tests)))}
-        kept = sorted(firsts.values())
+        """Of the rules that fit the same rows, the shortest, whichever class it stands for."""
+        longest_first = np.argsort(self.sizes, kind="stable")[::-1].tolist()
+        kept = sorted({self.covers[at].tobytes(): at for at in longest_first}.values())
         tests = [self.tests[at] for at in kept]
         return Pool(
             self.records[kept],

@@ -13,7 +13,7 @@ from ifthen.rules.schema import Column, Schema
 from ifthen.rules.table import Coded, Floats, Table, Values
 
 MOST_COMPONENTS = 1000
-# A bounded number is cut evenly into so many bins, and an unbounded one at its quantiles.
+# A number is cut evenly between its bounds, and at its quantiles if those say little.
 _N_BINS = 16
 _SURVEY_STEPS = 1000
 # Environments write "no bound" as a huge number, too.
@@ -28,8 +28,9 @@ class Senses:
             raise IfthenError(
                 f"Observations may have {MOST_COMPONENTS:,} components, not {len(components):,}."
             )
-        is_bounded = all(max(-low, high) < _HUGE for _, low, high in components)
-        seen = np.zeros((0, len(components))) if is_bounded else self._survey(env, random)
+        has_numbers = not all(is_category for is_category, _, _ in components)
+        seen = self._survey(env, random) if has_numbers else np.zeros((0, len(components)))
+        self._is_category, self._low, self._high = map(np.array, zip(*components, strict=True))
         self.grid = Grid(_axis(f"x{at}", *part, seen[:, at]) for at, part in enumerate(components))
         self.schema = Schema(
             tuple(axis.column for axis in self.grid.axes), tuple(self.grid.names), False
@@ -40,11 +41,15 @@ class Senses:
             cuts[: axis.n_bins - 1] = axis.cuts or [int(value) for value in axis.categories[:-1]]
 
     def row(self, observation: Any) -> Row:
-        numbers = _flat(self.space, observation)
-        if len(numbers) != len(self._cuts):
-            raise IfthenError(
-                f"An observation has {len(self._cuts):,} components, not {len(numbers):,}."
-            )
+        try:
+            numbers = _flat(self.space, observation).reshape(len(self._cuts))
+        except (ValueError, TypeError, KeyError):
+            numbers = None
+        if (
+            numbers is None
+            or (self._is_category & (numbers.clip(self._low, self._high).round() != numbers)).any()
+        ):
+            raise IfthenError(f"{observation!r} is not an observation from {self.space}.")
         bins: Row = 1 + (numbers[:, None] > self._cuts).sum(axis=1, dtype=np.uint16)
         bins[np.isnan(numbers)] = 0
         return bins
@@ -98,13 +103,14 @@ def _axis(name: str, is_category: bool, low: float, high: float, seen: Floats) -
             f"A component has over {MOST_CATEGORIES:,} values; describe it by its parts."
         )
     if is_category:
-        return Axis(
-            Column(name, "category"), categories=tuple(map(str, range(int(low), int(high) + 1)))
-        )
-    if max(-low, high) >= _HUGE:
-        landmarks = np.nanquantile(seen, np.linspace(0.01, 0.99, _N_BINS))
-    elif isinstance(low, int):
-        landmarks = np.linspace(low, high, _N_BINS).round()
-    else:
-        landmarks = np.linspace(low, high, _N_BINS)
-    return Axis(Column(name, "number")).extended(landmarks)
+        # A column with one value could not be tested, and a rule needs a test.
+        values = range(int(low), int(max(high, low + 1)) + 1)
+        return Axis(Column(name, "category"), categories=tuple(map(str, values)))
+    landmarks = np.nanquantile(seen, np.linspace(0.01, 0.99, _N_BINS))
+    if max(-low, high) < _HUGE:
+        even = np.linspace(low, high, _N_BINS)
+        is_cramped = np.ptp(landmarks) < (high - low) / 8
+        landmarks = np.concatenate([even, landmarks]) if is_cramped else even
+    return Axis(Column(name, "number")).extended(
+        landmarks.round() if isinstance(low, int) else landmarks
+    )

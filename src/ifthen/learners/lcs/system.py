@@ -1,5 +1,6 @@
 """A supervised classifier system between calls: all that it needs to go on where it stopped."""
 
+import copy
 import math
 from typing import Any, NamedTuple
 
@@ -21,6 +22,7 @@ from ifthen.search.bitsets import Ints
 
 # Room for the children of one iteration, before deletion.
 _SPARE_COPIES = 2
+_MANY_ROWS = 20
 
 
 class Checkpoint(NamedTuple):
@@ -51,19 +53,27 @@ class System:
     def iteration(self) -> int:
         return int(self.population.counters["iteration"][0])
 
-    def take_in(self, options: Options, batch: Training[Any]) -> None:
-        """Add rows, with any new categories, values and classes. The same again adds nothing."""
-        digest, grid, classes = batch_digest(batch), self.lesson.grid, self.training.target.outputs
-        if (
-            digest == self._last_batch
-            and settings_for(options, grid, len(self.lesson.rows)) == self._settings
-        ):
-            return
-        training = (
-            self.training if digest == self._last_batch else with_earlier(batch, self.training)
+    def taking_in(self, options: Options, batch: Training[Any]) -> "System":
+        """With more rows, and their new categories, values and classes.
+
+        The result is a copy, so that an interruption cannot leave rules and bins at odds.
+        """
+        digest = batch_digest(batch)
+        # A few rows may well recur by chance; many are the same table again, and add nothing.
+        is_again = digest == self._last_batch and batch.table.n_rows >= _MANY_ROWS
+        settings = settings_for(options, self.lesson.grid, len(self.lesson.rows))
+        if is_again and (settings, repr(options.feature_scores)) == (self._settings, self._scoring):
+            return self
+        system = copy.copy(self)
+        system._last_batch, system._random = digest, copy.deepcopy(self._random)
+        system._switch_to(
+            self.training if is_again else with_earlier(batch, self.training), options
         )
-        self.lesson = lesson_of(training, grid, options, self._random)
-        self.training, self._last_batch = training, digest
+        return system
+
+    def _switch_to(self, training: Training[Any], options: Options) -> None:
+        grid, classes = self.lesson.grid, self.training.target.outputs
+        self.training, self.lesson = training, lesson_of(training, grid, options, self._random)
         self._prepare(options)
         slots = living(self.population)
         records, tests = self.population.rules[slots], self.population.tests[slots]
@@ -96,6 +106,7 @@ class System:
 
     def _prepare(self, options: Options) -> None:
         lesson = self.lesson
+        self._scoring: str = repr(options.feature_scores)
         self._settings = settings_for(options, lesson.grid, len(lesson.rows))
         tracking = np.zeros(lesson.rows.shape if self._settings.feedback else (0, 0), np.float32)
         powers = np.linspace(0, 1, N_POWERS + 1) ** self.nu

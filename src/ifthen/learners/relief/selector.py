@@ -68,6 +68,7 @@ class ReliefSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         require_cells(source)
         table = infer_table(source)
         self.scores_ = self._scores(table, _target(y))
+        self._varies = np.array([_varies(values) for values in table.values.values()])
         gains = self.scores_.clip(min=0)
         self.feature_importances_ = gains / (gains.sum() or 1)
         self._schema, self.n_features_in_ = table.schema, len(source.names)
@@ -93,7 +94,8 @@ class ReliefSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
 
     def _get_support_mask(self) -> Mask:
         check_is_fitted(self, "scores_")
-        best = np.argsort(-self.scores_, kind="stable")[: self.n_features_to_select]
+        # A constant scores 0, which may be more than a useful column does when a class is rare.
+        best = np.lexsort((-self.scores_, ~self._varies))[: self.n_features_to_select]
         return np.isin(np.arange(len(self.scores_)), best)
 
     def _scores(self, table: Table, target: Any) -> Floats:
@@ -139,3 +141,8 @@ def _indexable(X: Any) -> Any:
     if isinstance(X, Sequence):
         return pd.DataFrame(X) if isinstance(X[0], Mapping) else pd.DataFrame(X).to_numpy()
     return X if hasattr(X, "columns") else np.asanyarray(X)
+
+
+def _varies(values: Values) -> bool:
+    known = (values.codes if isinstance(values, Coded) else values)[~gaps(values)]
+    return bool((known != known[:1]).any())
