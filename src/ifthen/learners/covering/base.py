@@ -1,12 +1,13 @@
 """What the covering learners share: classes in turn, rarest first, ending in a decision list."""
 
 from abc import abstractmethod
+from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
 
 from ifthen.learners import settings
-from ifthen.learners.base import Learned, RuleClassifier
+from ifthen.learners.base import ClassWeight, Ignore, Learned, RuleClassifier, Seed
 from ifthen.learners.covering.budget import Labelled, best_within
 from ifthen.learners.covering.problem import Candidate, Problem
 from ifthen.learners.outcomes import fitted_block
@@ -16,14 +17,19 @@ from ifthen.search.searcher import Searcher
 from ifthen.search.thresholds import Decoder
 
 
+@dataclass(kw_only=True, repr=False, eq=False)
 class CoveringClassifier(RuleClassifier):
     _settings: ClassVar = {
         **RuleClassifier._settings,
         "max_rules": settings.whole(0, or_none=True),
         "max_rule_length": settings.whole(1, or_none=True),
     }
-    max_rules: int | None
-    max_rule_length: int | None
+    max_rules: int | None = None
+    max_rule_length: int | None = None
+    class_weight: ClassWeight = None
+    ignore: Ignore = "auto"
+    random_state: Seed = 0
+    verbose: bool = False
 
     @abstractmethod
     def _rules_for(self, problem: Problem) -> list[Candidate]:

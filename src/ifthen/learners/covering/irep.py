@@ -1,9 +1,9 @@
 """Incremental reduced error pruning (Fürnkranz and Widmer, 1994; Cohen, 1995)."""
 
+from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 from ifthen.learners import settings
-from ifthen.learners.base import ClassWeight, Ignore, Seed
 from ifthen.learners.covering.base import CoveringClassifier
 from ifthen.learners.covering.building import build
 from ifthen.learners.covering.loop import LEAST_POSITIVE, cover
@@ -12,6 +12,7 @@ from ifthen.learners.covering.pruning import accuracy, precision, prune
 from ifthen.search.bitsets import Bits
 
 
+@dataclass(repr=False, eq=False)
 class IREPClassifier(CoveringClassifier):
     """A decision list whose rules are each pruned as soon as they are grown.
 
@@ -27,25 +28,7 @@ class IREPClassifier(CoveringClassifier):
         **CoveringClassifier._settings,
         "variant": settings.one_of("irep", "irep2", "irep*"),
     }
-
-    def __init__(
-        self,
-        variant: Literal["irep", "irep2", "irep*"] = "irep",
-        *,
-        max_rules: int | None = None,
-        max_rule_length: int | None = None,
-        class_weight: ClassWeight = None,
-        ignore: Ignore = "auto",
-        random_state: Seed = 0,
-        verbose: bool = False,
-    ) -> None:
-        self.variant = variant
-        self.max_rules = max_rules
-        self.max_rule_length = max_rule_length
-        self.class_weight = class_weight
-        self.ignore = ignore
-        self.random_state = random_state
-        self.verbose = verbose
+    variant: Literal["irep", "irep2", "irep*"] = "irep"
 
     def _rules_for(self, problem: Problem) -> list[Candidate]:
         if self.variant == "irep*":

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ifthen import progress
-from ifthen.learners.base import ClassWeight, Ignore, Learned, Seed
+from ifthen.learners.base import Learned
 from ifthen.learners.covering.base import CoveringClassifier
 from ifthen.learners.covering.loop import cover
 from ifthen.learners.covering.problem import Candidate, Problem
@@ -22,23 +22,6 @@ class REPClassifier(CoveringClassifier):
 
     The parameters are described at `RuleLearner`.
     """
-
-    def __init__(
-        self,
-        *,
-        max_rules: int | None = None,
-        max_rule_length: int | None = None,
-        class_weight: ClassWeight = None,
-        ignore: Ignore = "auto",
-        random_state: Seed = 0,
-        verbose: bool = False,
-    ) -> None:
-        self.max_rules = max_rules
-        self.max_rule_length = max_rule_length
-        self.class_weight = class_weight
-        self.ignore = ignore
-        self.random_state = random_state
-        self.verbose = verbose
 
     def _learn(self, training: ClassTraining, seed: int) -> Learned:
         if training.table.n_rows > MOST_ROWS:
