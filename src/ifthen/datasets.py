@@ -1,11 +1,10 @@
 """Generated problems in which columns matter only together."""
 
-from numbers import Integral
-
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from ifthen.learners.settings import require, whole
 from ifthen.messages import IfthenError
 
 Problem = tuple[pd.DataFrame, "pd.Series[int]"]
@@ -22,7 +21,7 @@ def make_multiplexer(
 
     A0 is the address's highest bit. With k address bits, `n_bits` is k + 2**k: 6, 11, 20, 37, ...
     """
-    _require_whole("n_bits", n_bits, 3)
+    require("n_bits", n_bits, whole(3))
     n_address = int(n_bits).bit_length() - 1
     if n_address + 2**n_address != n_bits:
         raise IfthenError(
@@ -45,8 +44,8 @@ def make_parity(
     random_state: int | None = 0,
 ) -> Problem:
     """Random bits, with answer 1 if an odd number of B0, B1, ... are 1. N0, N1, ... are noise."""
-    _require_whole("n_bits", n_bits, 1)
-    _require_whole("n_noise", n_noise, 0)
+    require("n_bits", n_bits, whole(1))
+    require("n_noise", n_noise, whole(0))
     random = np.random.default_rng(random_state)
     bits = _random_bits(random, n_rows, n_bits + n_noise)
     answers = np.bitwise_xor.reduce(bits[:, :n_bits], axis=1)
@@ -54,13 +53,8 @@ def make_parity(
     return _problem(bits, names, answers, random if shuffle_columns else None)
 
 
-def _require_whole(name: str, value: object, least: int) -> None:
-    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
-        raise IfthenError(f"{name} must be a whole number from {least} up, not {value!r}.")
-
-
 def _random_bits(random: np.random.Generator, n_rows: int, n_columns: int) -> NDArray[np.int8]:
-    _require_whole("n_rows", n_rows, 1)
+    require("n_rows", n_rows, whole(1))
     return random.integers(2, size=(n_rows, n_columns), dtype=np.int8)
 
 

@@ -62,7 +62,10 @@ def seed_of(random_state: Any) -> int:
 
 
 def check(allowed: Mapping[str, Allowed], estimator: object) -> None:
-    for name, (description, accepts) in allowed.items():
-        value = getattr(estimator, name)
-        if not accepts(value):
-            raise IfthenError(f"{name} must be {description}, not {value!r}.")
+    for name, what in allowed.items():
+        require(name, getattr(estimator, name), what)
+
+
+def require(name: str, value: object, allowed: Allowed) -> None:
+    if not allowed.accepts(value):
+        raise IfthenError(f"{name} must be {allowed.description}, not {value!r}.")

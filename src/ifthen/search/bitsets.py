@@ -21,6 +21,11 @@ def pack(mask: Mask) -> Bits:
     return np.packbits(padded, bitorder="little").view(np.uint64)
 
 
+def unpack(bits: Bits, n_rows: int) -> Mask:
+    """The reverse of `pack`, for one set or for a row of words for each of several."""
+    return np.unpackbits(bits.view(np.uint8), -1, n_rows, "little").view(np.bool_)
+
+
 @helper
 def list_rows(first: Bits, second: Bits, flip: np.uint64, rows: Ints) -> int:
     """Write out the rows in both `first` and `second ^ flip`, and return their number."""

@@ -63,8 +63,7 @@ class XCSAgent:
     def learn(self, env: "Env[Any, Any]", steps: int) -> Self:
         """Take so many steps, going on from any earlier learning, and update `rules_`."""
         settings.check(self._settings, self)
-        if not settings.whole(1).accepts(steps):
-            raise IfthenError(f"steps must be a whole number from 1 up, not {steps!r}.")
+        settings.require("steps", steps, settings.whole(1))
         if not hasattr(env, "action_space"):
             raise IfthenError(f"Expected an environment, as from gymnasium.make, not {env!r}.")
         if not hasattr(self, "rules_"):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ifthen.learners.lcs.options import Options
-from ifthen.learners.lcs.pool import Pool, pool_of
+from ifthen.learners.lcs.pool import Pool, pool_of, sums_of
 from ifthen.learners.lcs.selection import select
 from ifthen.learners.lcs.system import System
 from ifthen.learners.outcomes import fitted_block, outcome_of, with_statistics
@@ -36,7 +36,7 @@ def compact(system: System, options: Options) -> Block:
 
 def _equal_votes(system: System, pool: Pool, chosen: Indices) -> Block:
     """Grouped by class with the broadest first, or from the highest number to the lowest."""
-    sums = pool.sums(pool.weights)[chosen]
+    sums = sums_of(pool.covers[chosen], pool.targets, pool.weights)
     is_number = not len(system.lesson.priors)
     groups = -sums[:, 1] / sums[:, 0] if is_number else sums[:, 1:].argmax(axis=1)
     in_order = chosen[np.lexsort((-sums[:, 0], groups))]

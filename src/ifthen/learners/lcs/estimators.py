@@ -61,8 +61,7 @@ class _ClassifierSystem(Options, RuleLearner):
 
     def subgroups(self, n_groups: int | None = None) -> list[Subgroup]:
         """Groups of rows that different columns explain, the largest first."""
-        if not settings.whole(1, or_none=True).accepts(n_groups):
-            raise IfthenError(f"n_groups must be a whole number from 1 up, not {n_groups!r}.")
+        settings.require("n_groups", n_groups, settings.whole(1, or_none=True))
         check_is_fitted(self, "rules_")
         # Where nothing beat luck, the population has only flukes to offer.
         return subgroups_in(self.attribute_tracking_, n_groups) if len(self.rules_) else []

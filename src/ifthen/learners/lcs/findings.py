@@ -8,11 +8,12 @@ from scipy import sparse
 
 from ifthen.formats.phrases import Phrases
 from ifthen.learners.lcs.pool import covers_of, sums_of
-from ifthen.learners.lcs.population import Records, living
+from ifthen.learners.lcs.population import Records, living, tests_at
 from ifthen.learners.lcs.supervised import ERROR_WEIGHT, TOLERANCE
 from ifthen.learners.lcs.system import System
 from ifthen.rules.model import Model
 from ifthen.rules.table import Floats
+from ifthen.search.bitsets import unpack
 
 _CHUNK_ROWS = 2048
 # What each test contributes is measured on so many of the shuffled rows.
@@ -25,10 +26,7 @@ class Findings:
         self._inputs = list(system.training.table.schema.inputs)
         slots = living(system.population)
         self._records: Records = system.population.rules[slots]
-        lengths = self._records["length"]
-        self._tests = [
-            system.population.tests[s, :n].copy() for s, n in zip(slots, lengths, strict=True)
-        ]
+        self._tests = tests_at(system.population, slots)
         priors = system.lesson.priors
         chance = priors[self._records["action"]] if len(priors) else 1 / (1 + ERROR_WEIGHT)
         # A rule's word counts by its copies, and by how much better than chance it is.
@@ -88,8 +86,7 @@ class Findings:
         parts = []
         for start in range(0, len(rows), _CHUNK_ROWS):
             chunk = slice(start, start + _CHUNK_ROWS)
-            covers = covers_of(self._tests, rows[chunk]).view(np.uint8)
-            fits = np.unpackbits(covers, axis=1, count=len(rows[chunk]), bitorder="little")
+            fits = unpack(covers_of(self._tests, rows[chunk]), len(rows[chunk]))
             parts.append((weighted.T @ (fits * self._is_right(chunk))).T)
         sums = np.concatenate(parts)
         return pd.DataFrame(

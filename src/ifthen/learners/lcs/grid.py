@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ifthen.learners.lcs.cuts import MOST_BINS, new_cuts
+from ifthen.learners.relief.scores import MOST_DISCRETE_VALUES
 from ifthen.messages import IfthenError, option
 from ifthen.rules.conditions import Category, Condition, Interval
 from ifthen.rules.decimals import number_between
 from ifthen.rules.schema import Column, category_key
-from ifthen.rules.table import Coded, Floats, Indices, Table, Values
+from ifthen.rules.table import Coded, Floats, Indices, Mask, Table, Values
 from ifthen.search.bitsets import Ints
 from ifthen.search.thresholds import date_between
 
@@ -87,6 +88,10 @@ class Grid:
         self.axes = tuple(axes)
         self.n_bins = np.array([axis.n_bins for axis in self.axes], np.int32)
         self.ordered = np.array([axis.column.is_ordered for axis in self.axes], np.bool_)
+
+    @property
+    def continuous(self) -> Mask:
+        return self.ordered & (self.n_bins > MOST_DISCRETE_VALUES)
 
     @property
     def names(self) -> list[str]:

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ifthen.learners.lcs.grid import Grid
-from ifthen.learners.lcs.options import FEW_VALUES
 from ifthen.learners.relief.scores import MOST_ROWS, relief_scores
 from ifthen.learners.relief.turf import turf_scores
 from ifthen.messages import IfthenError, find_name
@@ -33,8 +32,7 @@ def _computed(
     method: Any, grid: Grid, rows: NDArray[np.uint16], answers: Floats, numeric: bool
 ) -> Floats:
     values = np.where(rows, rows, np.float32(np.nan))
-    continuous = grid.ordered & (grid.n_bins > FEW_VALUES)
-    data = (values, continuous, answers if numeric else answers.astype(np.intp))
+    data = (values, grid.continuous, answers if numeric else answers.astype(np.intp))
     if method == "turf":
         return turf_scores(*data, numeric_target=numeric)
     scores = relief_scores(*data, numeric_target=numeric)

@@ -13,8 +13,6 @@ from ifthen.learners.lcs.grid import Grid
 from ifthen.learners.lcs.variation import Settings
 
 MOST_COPIES = 1_000_000
-# A column with more bins than this counts as continuous.
-FEW_VALUES = 10
 TOURNAMENT = 0.4
 _FEEDBACK = 0.2
 _MOST_TRACKED_CELLS = 50_000_000
@@ -103,6 +101,6 @@ def settings_for(options: Options, grid: Grid, n_rows: int) -> Settings:
 
 def _specificity_limit(grid: Grid, n_rows: int) -> int:
     """As many tests as it takes to single out one row; a longer rule can only memorise."""
-    states: Any = np.where(grid.ordered & (grid.n_bins > FEW_VALUES), 2, grid.n_bins).clip(min=2)
+    states: Any = np.where(grid.continuous, 2, grid.n_bins).clip(min=2)
     # The geometric mean, so that one column with many categories does not shorten every rule.
     return max(math.ceil(math.log(n_rows) / np.log(states).mean()), 2)

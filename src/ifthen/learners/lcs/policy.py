@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 
 from ifthen.learners.lcs.grid import Grid
 from ifthen.learners.lcs.pool import covers_of
-from ifthen.learners.lcs.population import Population, living
+from ifthen.learners.lcs.population import Population, living, tests_at
 from ifthen.rules.model import Block, Rule
 from ifthen.rules.table import Floats, Indices, Mask
+from ifthen.search.bitsets import unpack
 
 
 def policy_block(
@@ -22,15 +23,12 @@ def policy_block(
     slots = living(population)
     slots = slots[population.rules["matched"][slots] > 0]
     records = population.rules[slots]
-    tests = [
-        population.tests[slot, :n].copy() for slot, n in zip(slots, records["length"], strict=True)
-    ]
+    tests = tests_at(population, slots)
     payoffs = np.round(records["payoff"], -math.floor(math.log10(tolerance))) + 0.0
     says = np.round(records["fitness"] * records["numerosity"], 3).clip(min=1e-6)
     # Below every payoff, so that an action which no rule offers is never preferred.
     floor = float(np.floor(payoffs.min(initial=0)) - 1)
-    covers = covers_of(tests, visited).view(np.uint8)
-    fits = np.unpackbits(covers, axis=1, count=len(visited), bitorder="little").view(np.bool_)
+    fits = unpack(covers_of(tests, visited), len(visited))
     kept = _enough(fits, records["action"], payoffs, says, n_actions, tolerance)
     rules = (
         Rule(

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ifthen.learners.lcs.ballots import sum_targets
 from ifthen.learners.lcs.grid import Grid
-from ifthen.learners.lcs.population import Population, Records, living
+from ifthen.learners.lcs.population import Population, Records, living, tests_at
 from ifthen.rules.table import Floats, Indices
 from ifthen.search import bitsets
 from ifthen.search.bitsets import Bits, Ints
@@ -41,7 +41,7 @@ class Pool:
         )
 
     def rows_of(self, rule: int) -> Indices:
-        return np.flatnonzero(np.unpackbits(self.covers[rule].view(np.uint8), bitorder="little"))
+        return np.flatnonzero(bitsets.unpack(self.covers[rule], len(self.weights)))
 
     def sums(self, weights: Floats) -> Floats:
         return sums_of(self.covers, self.targets, weights)
@@ -67,10 +67,8 @@ def pool_of(
     in_use = np.arange(population.tests.shape[1]) < lengths[:, None]
     sizes = (grid.sizes(population.tests[slots]) * in_use).sum(axis=1)
     allowed = sizes <= (longest or np.inf)
-    slots, lengths = slots[allowed], lengths[allowed]
-    tests = [
-        population.tests[slot, :length].copy() for slot, length in zip(slots, lengths, strict=True)
-    ]
+    slots = slots[allowed]
+    tests = tests_at(population, slots)
     return Pool(
         population.rules[slots], tests, sizes[allowed], covers_of(tests, rows), targets, weights
     )

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ifthen.learners.lcs.chance import mix
 from ifthen.rules.table import Indices, Mask
-from ifthen.search.bitsets import ONE, ZERO, Bits, Ints
+from ifthen.search.bitsets import ONE, ZERO, Bits, Ints, list_rows
 from ifthen.search.compiling import helper, inline, kernel, signed
 
 Row = NDArray[np.uint16]
@@ -101,24 +101,22 @@ def living(population: Population) -> Indices:
     return slots[np.lexsort((rules["hash"][slots], -rules["numerosity"][slots]))]
 
 
+def tests_at(population: Population, slots: Indices) -> list[Ints]:
+    lengths = population.rules["length"]
+    return [population.tests[slot, : lengths[slot]].copy() for slot in slots]
+
+
 @helper
 def match(population: Population, row: Row, refused: Bits, matching: Ints) -> int:
     """Write out the slots of the rules that fit the row, and return their number."""
     for at in range(len(refused)):
-        refused[at] = ~population.alive[at]
+        refused[at] = ZERO
     for column in range(len(row)):
         if population.uses[column]:
             refusals = population.refusals[population.starts[column] + row[column]]
             for at in range(len(refused)):
                 refused[at] |= refusals[at]
-    n_matching = 0
-    for at in range(len(refused)):
-        word = ~refused[at]
-        while word:
-            matching[n_matching] = 64 * at + trailing_zeros(word)
-            n_matching += 1
-            word &= word - ONE
-    return n_matching
+    return list_rows(population.alive, refused, ~ZERO, matching)
 
 
 @helper

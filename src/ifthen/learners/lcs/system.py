@@ -11,13 +11,14 @@ from ifthen.learners.lcs import schedule, supervised
 from ifthen.learners.lcs.guidance import guide_from
 from ifthen.learners.lcs.lesson import batch_digest, lesson_of, with_earlier
 from ifthen.learners.lcs.options import Options, settings_for
-from ifthen.learners.lcs.population import Records, empty_population, living, settle
+from ifthen.learners.lcs.population import Population, Records, empty_population, living, settle
 from ifthen.learners.lcs.supervised import N_POWERS, Examples, Sets
 from ifthen.learners.lcs.variation import Settings
 from ifthen.learners.outcomes import readable
 from ifthen.learners.training import Training
 from ifthen.messages import count
 from ifthen.rules.model import Outcome
+from ifthen.rules.table import Floats
 from ifthen.search.bitsets import Ints
 
 # Room for the children of one iteration, before deletion.
@@ -43,11 +44,7 @@ class System:
         self._random = np.random.default_rng(seed)
         self.lesson = lesson_of(training, None, options, self._random)
         self._prepare(options)
-        settings, grid = self._settings, self.lesson.grid
-        capacity = settings.population_size + _SPARE_COPIES
-        self.population = empty_population(
-            capacity, settings.longest, grid.n_bins, grid.ordered, seed
-        )
+        self.population = self._empty(self._settings.population_size, self._settings.longest)
 
     @property
     def iteration(self) -> int:
@@ -109,19 +106,23 @@ class System:
         self._scoring: str = repr(options.feature_scores)
         self._settings = settings_for(options, lesson.grid, len(lesson.rows))
         tracking = np.zeros(lesson.rows.shape if self._settings.feedback else (0, 0), np.float32)
-        powers = np.linspace(0, 1, N_POWERS + 1) ** self.nu
+        powers = _powers(self.nu)
         data = (lesson.rows, lesson.answers, lesson.weights, lesson.priors)
         self._examples = Examples(*data, tracking, guide_from(lesson.scores), powers)
 
+    def _empty(self, n_copies: int, longest: int) -> Population:
+        grid, capacity = self.lesson.grid, n_copies + _SPARE_COPIES
+        return empty_population(capacity, longest, grid.n_bins, grid.ordered, self.seed)
+
     def _resettle(self, records: Records, tests: Ints) -> None:
         """Index the rules afresh, and recount them in one pass over the rows without breeding."""
-        old, grid, n_rows = self.population, self.lesson.grid, len(self.lesson.rows)
+        old, n_rows = self.population, len(self.lesson.rows)
         for field in ("matched", "payoff", "error", "accuracy", "fitness", "may_subsume"):
             records[field] = 0
         records["counted_until"] = self.iteration + n_rows
-        capacity = max(self._settings.population_size, records["numerosity"].sum()) + _SPARE_COPIES
+        n_copies = max(self._settings.population_size, records["numerosity"].sum())
         longest = max(self._settings.longest, records["length"].max(initial=0))
-        self.population = empty_population(capacity, longest, grid.n_bins, grid.ordered, self.seed)
+        self.population = self._empty(n_copies, longest)
         self.population.counters["iteration"] = old.counters["iteration"]
         self.population.random[:] = old.random
         settle(self.population, records, tests)
@@ -150,5 +151,9 @@ class System:
     def _set_nu(self, nu: float) -> None:
         if nu != self.nu:
             self.nu, rules, powers = float(nu), self.population.rules, self._examples.powers
-            powers[:] = np.linspace(0, 1, N_POWERS + 1) ** self.nu
+            powers[:] = _powers(self.nu)
             rules["fitness"] = powers[(rules["accuracy"] * N_POWERS).astype(np.intp)]
+
+
+def _powers(nu: float) -> Floats:
+    return np.linspace(0, 1, N_POWERS + 1) ** nu

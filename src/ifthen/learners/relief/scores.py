@@ -15,6 +15,8 @@ from ifthen.search.bitsets import Ints
 Method = Literal["multisurf", "multisurf*"]
 
 MOST_ROWS = 200_000
+# Numbers with more distinct values than this are continuous.
+MOST_DISCRETE_VALUES = 10
 
 # Work is counted in comparisons of two numbers, or of two words of packed categories. The default
 # grows with the width because an interaction is fainter among more columns.

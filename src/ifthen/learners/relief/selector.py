@@ -17,14 +17,11 @@ from ifthen.data.target import Numbers, Target, numbers_of, target_of
 from ifthen.learners import settings
 from ifthen.learners.base import Seed
 from ifthen.learners.relief.packing import Singles, scaled
-from ifthen.learners.relief.scores import MOST_ROWS, Method
+from ifthen.learners.relief.scores import MOST_DISCRETE_VALUES, MOST_ROWS, Method
 from ifthen.learners.relief.turf import FEWEST_KEPT, turf_scores
 from ifthen.learners.training import usable_rows
 from ifthen.messages import IfthenError, listing
 from ifthen.rules.table import Coded, Floats, Mask, Table, Values, gaps
-
-# Numbers with more distinct values than this are continuous.
-_MOST_DISCRETE_VALUES = 10
 
 
 class ReliefSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
@@ -118,7 +115,7 @@ def _target(y: Any) -> Target | Numbers:
     labels = pd.Series(np.ravel(np.asarray(y, dtype=object))).dropna().infer_objects()
     if labels.dtype.kind not in "iuf" or str(getattr(y, "dtype", "")) == "category":
         return target_of(y)
-    are_classes = labels.nunique() <= _MOST_DISCRETE_VALUES and (labels == labels.round()).all()
+    are_classes = labels.nunique() <= MOST_DISCRETE_VALUES and (labels == labels.round()).all()
     return target_of(y) if are_classes else numbers_of(y)
 
 
@@ -128,7 +125,7 @@ def _encoded(values: Values) -> tuple[Singles, bool]:
         codes = values.codes
     else:
         codes, distinct = pd.factorize(values)
-        if len(distinct) > _MOST_DISCRETE_VALUES:
+        if len(distinct) > MOST_DISCRETE_VALUES:
             return scaled(values), True
     return np.where(gaps(values), np.nan, codes).astype(np.float32), False
 
