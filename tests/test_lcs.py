@@ -223,3 +223,11 @@ def test_the_regressor_gives_each_step_its_constant(scale):
 def test_bad_settings_are_named(setting, message):
     with pytest.raises(IfthenError, match=message):
         LCSClassifier(**setting).fit(*markers(0, False))
+
+
+def test_new_class_weights_apply_when_the_same_rows_come_again():
+    X, y, u = {"group": ["u"] * 32 + ["v"] * 160}, [1] * 8 + [0] * 184, {"group": ["u"]}
+    model = LCSClassifier(iterations=5000).fit(X, y)
+    assert model.predict(u).tolist() == [0]
+    assert model.set_params(class_weight="balanced").partial_fit(X, y).predict(u).tolist() == [1]
+    assert len(model.attribute_tracking_) == 192

@@ -2,6 +2,7 @@
 
 import copy
 import math
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -59,13 +60,13 @@ class System:
         # A few rows may well recur by chance; many are the same table again, and add nothing.
         is_again = digest == self._last_batch and batch.table.n_rows >= _MANY_ROWS
         settings = settings_for(options, self.lesson.grid, len(self.lesson.rows))
-        if is_again and (settings, repr(options.feature_scores)) == (self._settings, self._scoring):
+        if is_again and (settings, _emphasis(options)) == (self._settings, self._emphasis):
             return self
         system = copy.copy(self)
         system._last_batch, system._random = digest, copy.deepcopy(self._random)
-        system._switch_to(
-            self.training if is_again else with_earlier(batch, self.training), options
-        )
+        kept = self.training
+        same_rows = replace(batch, table=kept.table, target=kept.target, weights=kept.weights)
+        system._switch_to(same_rows if is_again else with_earlier(batch, kept), options)
         return system
 
     def _switch_to(self, training: Training[Any], options: Options) -> None:
@@ -103,7 +104,7 @@ class System:
 
     def _prepare(self, options: Options) -> None:
         lesson = self.lesson
-        self._scoring: str = repr(options.feature_scores)
+        self._emphasis: str = _emphasis(options)
         self._settings = settings_for(options, lesson.grid, len(lesson.rows))
         tracking = np.zeros(lesson.rows.shape if self._settings.feedback else (0, 0), np.float32)
         powers = _powers(self.nu)
@@ -157,3 +158,8 @@ class System:
 
 def _powers(nu: float) -> Floats:
     return np.linspace(0, 1, N_POWERS + 1) ** nu
+
+
+def _emphasis(options: Options) -> str:
+    """The parameters that shape a lesson, beside its rows."""
+    return repr((options.feature_scores, getattr(options, "class_weight", None)))
