@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from ifthen import atomic
 from ifthen.formats import json_file, text
 from ifthen.formats.phrases import Phrases
+from ifthen.formats.trees import TreeView
 from ifthen.messages import IfthenError
 from ifthen.rules import scoring, statistics
 from ifthen.rules.conditions import Condition
@@ -75,6 +76,11 @@ class RuleSet(Sequence[RuleView]):
     @property
     def record(self) -> Record:
         return self._model.record
+
+    @property
+    def tree(self) -> TreeView | None:
+        """The tree whose leaves the rules are, if they came from one."""
+        return TreeView(self._model, self.record.tree) if self.record.tree else None
 
     @property
     def default(self) -> RuleView:

@@ -13,6 +13,7 @@ from ifthen.rules.quality import NumberQuality, Quality
 def model_summary(model: Model) -> dict[str, Any]:
     record = asdict(model.record)
     held_out = record.pop("held_out")
+    del record["tree"]
     return {
         "target": model.target,
         "task": model.task,

@@ -27,6 +27,7 @@ from ifthen.messages import IfthenError, remark
 from ifthen.rules.model import Block
 from ifthen.rules.scoring import label_array
 from ifthen.rules.table import Floats, Table
+from ifthen.rules.tree import Tree
 from ifthen.ruleset import RuleSet
 
 ClassWeight = Mapping[Any, float] | str | None
@@ -39,6 +40,7 @@ class Learned(NamedTuple):
     block: Block
     data_hash: str
     importances: Mapping[str, float] = MappingProxyType({})
+    tree: Tree | None = None
 
 
 class RuleLearner(BaseEstimator, ABC):  # type: ignore[misc]
@@ -88,9 +90,9 @@ class RuleLearner(BaseEstimator, ABC):  # type: ignore[misc]
         self, training: Training[Any], learn: Callable[[Any, int], Learned], seed: int
     ) -> Self:
         with progress.listening(_print_progress) if self.verbose else nullcontext():
-            block, data_hash, importances = learn(training, seed)
+            block, data_hash, importances, tree = learn(training, seed)
         found = {"set_aside": training.table.set_aside, "importances": dict(importances)}
-        record = replace(record_of(self, seed), data_hash=data_hash, **found)
+        record = replace(record_of(self, seed), data_hash=data_hash, tree=tree, **found)
         self._adopt(RuleSet(finished_model(block, training, record)))
         return self
 

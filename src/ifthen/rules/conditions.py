@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from functools import reduce
 
 from msgspec.structs import replace
 
@@ -94,17 +95,40 @@ def tests_in(conditions: Iterable[Condition]) -> Iterator[Test]:
         yield from condition.tests if isinstance(condition, AtLeast) else (condition,)
 
 
+def negate(condition: Condition) -> Condition:
+    """What exactly the other rows meet, gaps included."""
+    if isinstance(condition, AtLeast):
+        tests = tuple(map(negate_test, condition.tests))
+        return AtLeast(len(tests) - condition.least + 1, tests)
+    return negate_test(condition)
+
+
+def negate_test(test: Test) -> Test:
+    if isinstance(test, Missing):
+        return replace(test, negated=not test.negated)
+    if isinstance(test, Category):
+        return replace(test, negated=not test.negated, or_missing=not test.or_missing)
+    if test.low is not None and test.high is not None:
+        raise IfthenError(f"The outside of an interval on {test.column!r} is not one test.")
+    if test.low is None:
+        return Interval(
+            test.column, test.high, None, not test.high_closed, False, not test.or_missing
+        )
+    return Interval(test.column, None, test.low, False, not test.low_closed, not test.or_missing)
+
+
 def merge(conditions: Iterable[Condition]) -> tuple[Condition, ...]:
     """The same conjunction with one condition a column, in order of first mention."""
-    merged: dict[str | int, Condition] = {}
-    for position, condition in enumerate(conditions):
-        if isinstance(condition, AtLeast):
-            merged[position] = condition
-        else:
-            earlier = merged.get(condition.column)
-            both = _both(earlier, condition) if isinstance(earlier, Test) else condition
-            merged[condition.column] = both
-    return tuple(merged.values())
+    return reduce(conjoined, conditions, ())
+
+
+def conjoined(merged: tuple[Condition, ...], new: Condition) -> tuple[Condition, ...]:
+    """A merged conjunction with one more condition."""
+    if not isinstance(new, AtLeast):
+        for at, earlier in enumerate(merged):
+            if not isinstance(earlier, AtLeast) and earlier.column == new.column:
+                return (*merged[:at], _both(earlier, new), *merged[at + 1 :])
+    return (*merged, new)
 
 
 def _both(first: Test, second: Test) -> Test:

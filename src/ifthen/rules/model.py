@@ -9,6 +9,7 @@ from ifthen.rules.conditions import Category, Condition, Interval, Test, tests_i
 from ifthen.rules.plain import Plain
 from ifthen.rules.quality import NumberQuality, Quality
 from ifthen.rules.schema import Column, Schema
+from ifthen.rules.tree import Tree
 
 Label = bool | int | float | str
 Task = Literal["class", "labels", "number", "action"]
@@ -71,6 +72,8 @@ class Record(Plain, frozen=True):
     # Each column's share, for learners that measure it.
     importances: dict[str, float] = {}  # noqa: RUF012
     held_out: Quality | NumberQuality | None = None
+    # The tree whose leaves the rules are.
+    tree: Tree | None = None
 
 
 class Model(Plain, frozen=True):
@@ -93,6 +96,12 @@ class Model(Plain, frozen=True):
             _check_block(block, self)
         for test in self.tests():
             _check_test(test, columns.get(test.column))
+        if tree := self.record.tree:
+            _require(
+                self.is_list and tree.n_rules == len(self.rules), "The tree is not the rules'."
+            )
+            for test in tests_in(node.condition for node in tree.nodes if node.condition):
+                _check_test(test, columns.get(test.column))
 
     @property
     def rules(self) -> list[Rule]:

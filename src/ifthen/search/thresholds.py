@@ -20,9 +20,9 @@ class Decoder:
         self._whole: dict[int, bool] = {}
 
     def conditions(self, tests: Iterable[Sequence[int]]) -> tuple[Condition, ...]:
-        return merge(self._test(*test) for test in tests)
+        return merge(self.test(*test) for test in tests)
 
-    def _test(self, position: int, low: int, high: int) -> Test:
+    def test(self, position: int, low: int, high: int) -> Test:
         column, values = self._encoded.columns[position], self._encoded.values[position]
         if (low, high) in ((GAP, GAP), (0, TOP)):
             return Missing(column.name, negated=high == TOP)

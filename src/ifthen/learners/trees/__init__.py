@@ -1,0 +1,1 @@
+"""Learners that grow a tree and read its paths as rules."""
