@@ -12,6 +12,7 @@ from ifthen.rules.conditions import Condition
 from ifthen.rules.decimals import smoothed_shares
 from ifthen.rules.model import Block, Combine, Outcome, Rule, Statistics
 from ifthen.rules.statistics import measured_block
+from ifthen.rules.tree import Tree
 
 
 def fitted_block(
@@ -25,6 +26,12 @@ def fitted_block(
         replace(r, outcome=outcome_of(r.statistics, training)) for r in (*rules, block.default)
     )
     return Block(combine, tuple(fitted), default)
+
+
+def tree_block(tree: Tree, outcomes: Sequence[Outcome]) -> Block:
+    """Given an outcome for each leaf, and then one for rows that reach none, if there are any."""
+    *rules, default = map(Rule, [*tree.rules(), ()], outcomes)
+    return Block("first", tuple(rules), default)
 
 
 def with_statistics(block: Block, training: Training[Any]) -> Block:
