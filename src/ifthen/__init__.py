@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ifthen.learners.lcs.agent import XCSAgent
     from ifthen.learners.lcs.estimators import LCSClassifier, LCSRegressor
     from ifthen.learners.relief.selector import ReliefSelector
+    from ifthen.learners.trepan.estimator import TrepanClassifier
     from ifthen.ruleset import RuleSet, load
 
 # Imported on first use: scikit-learn and Numba take over a second, and many jobs need neither.
@@ -27,6 +28,7 @@ _HOMES = {
     "ReliefSelector": "learners.relief.selector",
     "RipperClassifier": "learners.covering.ripper",
     "RuleSet": "ruleset",
+    "TrepanClassifier": "learners.trepan.estimator",
     "XCSAgent": "learners.lcs.agent",
     "learn": "evaluation.study",
     "load": "ruleset",
@@ -43,6 +45,7 @@ __all__ = [
     "Remark",
     "RipperClassifier",
     "RuleSet",
+    "TrepanClassifier",
     "XCSAgent",
     "__version__",
     "datasets",

@@ -1,0 +1,1 @@
+"""TREPAN: a small tree that imitates a black box."""
