@@ -13,7 +13,7 @@ from ifthen import IfthenError, Remark
 from ifthen.evaluation import holdout, rare
 from ifthen.evaluation.residuals import Residuals, number_quality_of
 from ifthen.evaluation.splits import later_periods, shuffled_folds
-from ifthen.evaluation.uncertainty import wilson_interval
+from ifthen.rules.uncertainty import wilson_interval
 
 
 @given(st.integers(1, 500), st.floats(0, 1))

@@ -14,11 +14,11 @@ from ifthen.data.sources import source_of
 from ifthen.data.target import Numbers
 from ifthen.evaluation import checks
 from ifthen.evaluation.dataset import Dataset
-from ifthen.evaluation.metrics import answers_of, quality_of
 from ifthen.evaluation.residuals import number_quality_of, residuals_of
 from ifthen.evaluation.splits import Plan, Split, later_periods, shuffled_folds
 from ifthen.evaluation.testing import tested_on
 from ifthen.messages import IfthenError, option
+from ifthen.rules.metrics import answers_of, quality_of
 from ifthen.rules.model import Model
 from ifthen.rules.quality import NumberQuality, Quality
 from ifthen.rules.table import Indices, Table

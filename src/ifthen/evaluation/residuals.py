@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ifthen.evaluation.uncertainty import effective_rows, verdict
 from ifthen.rules import scoring
 from ifthen.rules.model import Model
 from ifthen.rules.quality import NumberQuality
 from ifthen.rules.table import Floats, Indices, Table
+from ifthen.rules.uncertainty import effective_rows, verdict
 
 
 class Residuals(NamedTuple):

@@ -12,10 +12,10 @@ from ifthen.data.truth import rows_with_truth
 from ifthen.data.typist import Typist
 from ifthen.evaluation.checks import remark_on_gap_codes
 from ifthen.evaluation.drift import remark_on_novelties
-from ifthen.evaluation.metrics import answers_of, quality_of
 from ifthen.evaluation.residuals import number_quality_of, residuals_of
 from ifthen.evaluation.targets import numbers_in
 from ifthen.messages import IfthenError, find_name
+from ifthen.rules.metrics import answers_of, quality_of
 from ifthen.rules.model import Model
 from ifthen.rules.quality import NumberQuality, Quality
 from ifthen.rules.schema import Column

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from ifthen.formats.phrases import Phrases
 from ifthen.formats.text import wrap
+from ifthen.rules.conditions import merge
 from ifthen.rules.model import Model
-from ifthen.rules.tree import Node, Tree
+from ifthen.rules.tree import Node, Tree, conjuncts
 
 _BOX_WIDTH = 40
 
@@ -57,8 +58,12 @@ class TreeView:
         block = self._model.blocks[0]
         outcomes = (f"then {self._phrases.outcome(block, rule)}" for rule in block.with_default)
         for node, is_leaf in zip(self.nodes, self._tree.are_leaves(), strict=True):
-            test = self._phrases.condition(node.condition) if node.condition else ""
-            yield node.depth, test, next(outcomes) if is_leaf else ""
+            yield node.depth, self._test(node), next(outcomes) if is_leaf else ""
+
+    def _test(self, node: Node) -> str:
+        if node.condition is None:
+            return "otherwise" if node.depth else ""
+        return " and ".join(map(self._phrases.condition, merge(conjuncts(node.condition))))
 
 
 def _lines(test: str) -> list[str]:

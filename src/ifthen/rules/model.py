@@ -7,7 +7,7 @@ from typing import Any, Literal
 from ifthen.messages import IfthenError
 from ifthen.rules.conditions import Category, Condition, Interval, Test, tests_in
 from ifthen.rules.plain import Plain
-from ifthen.rules.quality import NumberQuality, Quality
+from ifthen.rules.quality import Fidelity, NumberQuality, Quality
 from ifthen.rules.schema import Column, Schema
 from ifthen.rules.tree import Tree
 
@@ -74,6 +74,9 @@ class Record(Plain, frozen=True):
     held_out: Quality | NumberQuality | None = None
     # The tree whose leaves the rules are.
     tree: Tree | None = None
+    # For rules that imitate a black box: the rows that it was asked about, and how well they do.
+    queries: int | None = None
+    fidelity: Fidelity | None = None
 
 
 class Model(Plain, frozen=True):
@@ -140,6 +143,8 @@ def _check_outputs(model: Model) -> None:
     if model.cutoffs and model.task != "labels":
         _require(None in model.cutoffs, "One class must be left without a cut-off.")
     _check_statistics(model.training, n_outputs)
+    if fidelity := model.record.fidelity:
+        _require(len(fidelity.classes) == n_outputs, "Fidelity does not match the classes.")
     quality = model.record.held_out
     if isinstance(quality, NumberQuality):
         _require(model.task == "number", "Held-out figures do not match the classes.")

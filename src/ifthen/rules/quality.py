@@ -47,3 +47,25 @@ class NumberQuality(Plain, frozen=True, tag_field="task", tag="number"):
     baseline: float
     baseline_mae: float
     against_baseline: Verdict
+
+
+class Accuracies(Plain, frozen=True):
+    """Against the true labels, on the held-out rows that have one."""
+
+    rows: int
+    oracle: float
+    tree: float
+
+
+class Fidelity(Plain, frozen=True):
+    """How often rules agree with a black box, on real rows that had no part in making them."""
+
+    rows: int
+    agreement: float
+    interval: tuple[float, float]
+    # The agreement of always giving the black box's commonest answer.
+    baseline: float
+    against_baseline: Verdict
+    # By the black box's answer: its rows, and the share of them on which the rules agree (recall).
+    classes: tuple[ClassQuality, ...]
+    accuracies: Accuracies | None = None

@@ -1,16 +1,18 @@
 """The one tree structure, and the one way in which it becomes rules."""
 
 from collections.abc import Iterator
+from functools import reduce
 from itertools import pairwise
 
 from ifthen.messages import IfthenError
-from ifthen.rules.conditions import Condition, conjoined
+from ifthen.rules.conditions import AtLeast, Condition, conjoined
 from ifthen.rules.plain import Plain
 
 
 class Node(Plain, frozen=True):
     depth: int
     # What leads here from the parent; the root has none. No row meets those of two siblings.
+    # A last sibling may have none either: it takes the rows that the others leave.
     condition: Condition | None = None
 
 
@@ -25,7 +27,9 @@ class Tree(Plain, frozen=True):
     exhaustive: bool = False
 
     def __post_init__(self) -> None:
-        is_nested = all(0 < b.depth <= a.depth + 1 and b.condition for a, b in pairwise(self.nodes))
+        is_nested = all(
+            0 < b.depth <= a.depth + (b.condition is not None) for a, b in pairwise(self.nodes)
+        )
         if self.nodes[:1] != (Node(0),) or not is_nested:
             raise IfthenError("The nodes do not form a tree.")
 
@@ -43,7 +47,15 @@ class Tree(Plain, frozen=True):
     def _paths(self) -> Iterator[tuple[Condition, ...]]:
         to_depth: list[tuple[Condition, ...]] = [()]
         for node, is_leaf in zip(self.nodes, self.are_leaves(), strict=True):
-            if node.condition:
-                to_depth[node.depth :] = [conjoined(to_depth[node.depth - 1], node.condition)]
+            if node.depth:
+                parts = conjuncts(node.condition) if node.condition else ()
+                to_depth[node.depth :] = [reduce(conjoined, parts, to_depth[node.depth - 1])]
             if is_leaf:
                 yield to_depth[-1]
+
+
+def conjuncts(condition: Condition) -> tuple[Condition, ...]:
+    """To ask for all of several tests is to join them with `and`."""
+    if isinstance(condition, AtLeast) and condition.least == len(condition.tests):
+        return condition.tests
+    return (condition,)

@@ -32,6 +32,8 @@ class Encoded:
     # For each column, the value of each rank.
     values: list[Floats | tuple[str, ...]]
     digest: str
+    # Where each row is in the table.
+    order: Indices
 
 
 def encode(table: Table, labels: Indices, weights: Floats) -> Encoded:
@@ -49,7 +51,8 @@ def encode(table: Table, labels: Indices, weights: Floats) -> Encoded:
     values = [values[position] for position in column_order]
     data = _binned(ranks, values, weights[row_order])
     in_order = [columns[position] for position in column_order]
-    return Encoded(data, labels[row_order], in_order, values, _digest(keys[row_order], values))
+    digest = _digest(keys[row_order], values)
+    return Encoded(data, labels[row_order], in_order, values, digest, row_order)
 
 
 def _rank(column: Column, values: Values, ranks: Ints) -> Floats | tuple[str, ...]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ifthen.rules.conditions import Category, Condition, Interval, Missing, Test, merge
 from ifthen.rules.decimals import number_between
+from ifthen.rules.schema import Column
 from ifthen.rules.table import Floats
 from ifthen.search.encoding import Encoded
 from ifthen.search.histograms import GAP, TOP
@@ -30,21 +31,24 @@ class Decoder:
             return Category(column.name, (values[low],))
         below = high if low == 0 else low - 1
         pair = float(values[below]), float(values[below + 1])
-        # A number belongs with what lies below it, and a date with what comes after it.
-        is_date = column.kind == "date"
-        cut = (
-            date_between(*pair)
-            if is_date
-            else number_between(*pair, self._is_whole(position, values))
-        )
-        if low == 0:
-            return Interval(column.name, high=cut, high_closed=not is_date)
-        return Interval(column.name, low=cut, low_closed=is_date)
+        return threshold_test(column, pair, self._is_whole(position, values), upward=low > 0)
 
     def _is_whole(self, position: int, values: Floats) -> bool:
         if position not in self._whole:
             self._whole[position] = bool((values == np.round(values)).all())
         return self._whole[position]
+
+
+def threshold_test(
+    column: Column, pair: tuple[float, float], whole: bool, upward: bool
+) -> Interval:
+    """A test that parts two values, and holds for the higher one if `upward`."""
+    # A number belongs with what lies below it, and a date with what comes after it.
+    is_date = column.kind == "date"
+    cut = date_between(*pair) if is_date else number_between(*pair, whole)
+    if upward:
+        return Interval(column.name, low=cut, low_closed=is_date)
+    return Interval(column.name, high=cut, high_closed=not is_date)
 
 
 def date_between(early: float, late: float) -> float:

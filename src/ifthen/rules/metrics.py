@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ifthen.evaluation.uncertainty import effective_rows, verdict, wilson_interval
 from ifthen.rules import scoring
 from ifthen.rules.model import Model
 from ifthen.rules.quality import ClassQuality, Quality, RareQuality
 from ifthen.rules.table import Floats, Indices, Mask, Table
+from ifthen.rules.uncertainty import effective_rows, verdict, wilson_interval
 
 
 class Answers(NamedTuple):
