@@ -35,7 +35,7 @@ def parse_options() -> argparse.Namespace:
     names = {"nargs": "+", "metavar": "NAME"}
     add("suites", nargs="+", choices=SUITES, metavar="SUITE", help="%(choices)s")
     add("--data", type=Path, default="data", metavar="FOLDER", help="holds uci/, large/ and so on")
-    add("--peers", type=Path, default="peers", metavar="FOLDER", help="holds weka/ and r/")
+    add("--peers", type=Path, default="peers", metavar="FOLDER", help="holds weka/, r/, orange/")
     add("--tables", **names, choices=tables.NAMES, help="only these tables")
     add("--learners", **names, choices=LEARNERS, help="for small and large: %(choices)s")
     add("--seeds", type=positive, default=1, metavar="N", help="average over N splits or samples")

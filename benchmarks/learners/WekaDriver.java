@@ -4,11 +4,15 @@ import java.io.InputStreamReader;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.util.Arrays;
+import java.util.List;
 import java.util.logging.LogManager;
 import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
 import weka.classifiers.rules.JRip;
+import weka.classifiers.rules.OneR;
+import weka.classifiers.rules.PART;
 import weka.classifiers.rules.Rule;
+import weka.classifiers.trees.J48;
 import weka.core.Instances;
 
 /** Fits Weka classifiers on request; external.py describes the exchange. */
@@ -55,6 +59,23 @@ public class WekaDriver {
             int conditions = (int) jrip.getRuleset().stream().mapToDouble(Rule::size).sum();
             return (jrip.getRuleset().size() - 1) + " " + conditions;
         }
+        // The others keep their structure private, so their printed form is counted.
+        if (model instanceof J48) {
+            var leaves = lines(model, "[| ]*x.*: .*");  // "|   x3 <= 2.5: v1 (15.0)"
+            int conditions = leaves.stream().mapToInt(leaf -> leaf.split("\\|").length).sum();
+            return leaves.size() + " " + conditions;
+        }
+        if (model instanceof PART) {  // "x0 = v2 AND", and then "x3 <= 2.5: v1 (15.0)"
+            return lines(model, "x.*: .*").size() + " " + lines(model, "x.*").size();
+        }
+        if (model instanceof OneR) {
+            int branches = lines(model, ".*-> .*").size();  // "< 2.5  -> v1"
+            return branches + " " + branches;
+        }
         throw new IllegalArgumentException("No way to count the rules of " + model.getClass());
+    }
+
+    static List<String> lines(Classifier model, String pattern) {
+        return model.toString().lines().filter(line -> line.matches(pattern)).toList();
     }
 }

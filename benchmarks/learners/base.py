@@ -1,11 +1,15 @@
 """What the harness asks of a learner."""
 
+import time
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 from numpy.typing import ArrayLike
 
+from benchmarks import BenchmarkError
 from benchmarks.tables import Table
 
 
@@ -32,3 +36,19 @@ class Learner(ABC):
     @abstractmethod
     def run(self, train: Table, test: Table) -> Outcome:
         """Fit on `train` and predict `test`."""
+
+
+class Imported(Learner):
+    """A peer that is installed beside ifthen and runs in this process."""
+
+    packages: tuple[str, ...]
+
+    def start(self, peers: Path) -> None:
+        if missing := " ".join(name for name in self.packages if find_spec(name) is None):
+            raise BenchmarkError(f"{self.name} cannot run. Get it with: pip install {missing}")
+
+
+def timed(function: Callable, *args: object, **settings: object) -> tuple:
+    """The result of a call, and its CPU seconds."""
+    start = time.process_time()
+    return function(*args, **settings), time.process_time() - start

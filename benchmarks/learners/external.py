@@ -68,6 +68,22 @@ class C50(External):
         self.driver = launch(peers / "r" / "bin" / "Rscript", HERE / "c50_driver.R")
 
 
+class Orange(External):
+    """`settings` names a learner in `Orange.classification`."""
+
+    warm_up_rows = 30
+
+    def start(self, peers: Path) -> None:
+        home = peers / "orange"
+        if not any(home.glob("lib/*/site-packages/Orange")):
+            raise BenchmarkError(
+                f"Orange is not in {peers}. Name its folder with --peers, or get it with:\n"
+                f"  python -m venv {home} && {home / 'bin' / 'pip'} install Orange3"
+            )
+        # -I keeps the modules beside the driver from hiding any of Orange's imports.
+        self.driver = launch(home / "bin" / "python", "-I", HERE / "orange_driver.py")
+
+
 @cache
 def launch(*command: str | Path) -> subprocess.Popen:
     driver = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)

@@ -1,9 +1,7 @@
 """ifthen's own estimators."""
 
-import time
-
 import ifthen
-from benchmarks.learners.base import Learner, Outcome
+from benchmarks.learners.base import Learner, Outcome, timed
 from benchmarks.tables import Table
 
 
@@ -21,8 +19,7 @@ class Ours(Learner):
         return model.fit(train.X, train.y)
 
     def timed_fit(self, train: Table) -> tuple:
-        start = time.process_time()
-        return self.fit(train), time.process_time() - start
+        return timed(self.fit, train)
 
     def run(self, train: Table, test: Table) -> Outcome:
         model, seconds = self.timed_fit(train)

@@ -1,11 +1,9 @@
 """scikit-learn's regression tree, as a yardstick of about the size that a person can read."""
 
-import time
-
 import pandas as pd
 from sklearn.tree import DecisionTreeRegressor
 
-from benchmarks.learners.base import Learner, Outcome
+from benchmarks.learners.base import Learner, Outcome, timed
 from benchmarks.tables import Table
 
 
@@ -16,9 +14,7 @@ class RegressionTree(Learner):
 
     def run(self, train: Table, test: Table) -> Outcome:
         model = DecisionTreeRegressor(max_depth=self.depth, random_state=0)
-        start = time.process_time()
-        model.fit(pd.get_dummies(train.X), train.y)
-        seconds = time.process_time() - start
+        _, seconds = timed(model.fit, pd.get_dummies(train.X), train.y)
         is_leaf = model.tree_.children_left < 0
         lengths = model.tree_.compute_node_depths()[is_leaf] - 1  # The root has depth 1.
         return Outcome(model.predict(pd.get_dummies(test.X)), len(lengths), lengths.sum(), seconds)

@@ -1,23 +1,16 @@
 """The RIPPER of the wittgenstein package, which learns two classes only."""
 
-import time
 import warnings
-from importlib.util import find_spec
-from pathlib import Path
 
 import numpy as np
 
-from benchmarks import BenchmarkError
-from benchmarks.learners.base import Learner, Outcome
+from benchmarks.learners.base import Imported, Outcome, timed
 from benchmarks.tables import Table
 
 
-class Wittgenstein(Learner):
+class Wittgenstein(Imported):
+    packages = ("wittgenstein",)
     warm_up_rows = 100
-
-    def start(self, peers: Path) -> None:
-        if find_spec("wittgenstein") is None:
-            raise BenchmarkError("wittgenstein is missing. Get it with: pip install wittgenstein")
 
     def accepts(self, table: Table) -> bool:
         return table.y.nunique() == 2
@@ -30,9 +23,7 @@ class Wittgenstein(Learner):
         X, y = train.X.astype(as_objects), (train.y == rare).to_numpy()
         model = RIPPER(random_state=0)
         with warnings.catch_warnings(action="ignore"):
-            start = time.process_time()
-            model.fit(X, y, pos_class=True)
-            seconds = time.process_time() - start
+            _, seconds = timed(model.fit, X, y, pos_class=True)
             predictions = np.where(model.predict(test.X.astype(as_objects)), rare, common)
         rules = model.ruleset_.rules
         tests = [condition for rule in rules for condition in rule.conds]
