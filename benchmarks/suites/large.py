@@ -5,13 +5,12 @@ from argparse import Namespace
 import pandas as pd
 from scipy.stats import gmean
 
-from benchmarks import tables
+from benchmarks import tables, yardsticks
 from benchmarks.compare import by_table, compare, side_by_side
 from benchmarks.learners import LEARNERS
 from benchmarks.report import print_table
 
 DEFAULT = ["ripper", "ripper0", "irep", "irep2", "irep-star", "jrip", "jrip0", "c50"]
-YARDSTICKS = ["JRip", "C5.0 rules"]
 
 
 def measure(options: Namespace) -> pd.DataFrame:
@@ -25,8 +24,7 @@ def show(figures: pd.DataFrame, options: Namespace) -> None:
     print_table("Large tables: accuracy", side_by_side(results, "accuracy"), ".4f")
     print_table("Large tables: conditions", side_by_side(results, "conditions"), ",.0f")
     print_table("Large tables: fit seconds", seconds, ".3f")
-    for peer in YARDSTICKS:
-        if peer in seconds and len(seconds.columns) > 1:
-            speed = seconds.drop(columns=peer).rdiv(seconds[peer], axis=0)
-            speed.loc["Geometric mean"] = gmean(speed)
-            print_table(f"Large tables: speed against {peer}", speed, ".2f")
+    for yardstick, learners in yardsticks.in_run(results).items():
+        speed = seconds[learners].rdiv(seconds[yardstick], axis=0)
+        print_table(f"Large tables: speed against {yardstick}", speed, ".2f")
+    yardsticks.show_ratios("Large tables: against the yardsticks, geometric means", results, gmean)

@@ -2,21 +2,16 @@
 
 from argparse import Namespace
 
+import numpy as np
 import pandas as pd
 
-from benchmarks import tables
+from benchmarks import tables, yardsticks
 from benchmarks.compare import by_table, compare, side_by_side
-from benchmarks.learners import LEARNERS
+from benchmarks.learners import LEARNERS, REP_FAMILY
 from benchmarks.report import print_table
 
-DEFAULT = ["ripper", "ripper0", "irep", "irep2", "irep-star", "rep", "jrip", "jrip0", "c50"]
-FORMATS = {
-    "accuracy": ".4f",
-    "rules": ".1f",
-    "conditions": ".1f",
-    "fit seconds": ".2f",
-    "speed against JRip": ".2f",
-}
+DEFAULT = [*REP_FAMILY, "jrip", "jrip0", "c50"]
+FORMATS = {"accuracy": ".4f", "rules": ".1f", "conditions": ".1f", "fit seconds": ".2f"}
 
 
 def measure(options: Namespace) -> pd.DataFrame:
@@ -31,13 +26,12 @@ def show(figures: pd.DataFrame, options: Namespace) -> None:
     show_summary(results[results["learner"].isin(accuracy.dropna(axis=1).columns)])
     if accuracy.isna().any(axis=None):
         show_summary(results[results["table"].isin(accuracy.dropna().index)])
+    yardsticks.show_ratios("Small tables: against the yardsticks", results, np.mean)
     print_table("Accuracy by table", accuracy, ".3f")
 
 
 def show_summary(results: pd.DataFrame) -> None:
     groups = results.groupby("learner", sort=False)
     summary = groups[["accuracy", "rules", "conditions"]].mean()
-    summary["fit seconds"] = seconds = groups["seconds"].sum()
-    if "JRip" in seconds:
-        summary["speed against JRip"] = seconds["JRip"] / seconds
+    summary["fit seconds"] = groups["seconds"].sum()
     print_table(f"Small tables ({results['table'].nunique()}), ten folds", summary, FORMATS)
