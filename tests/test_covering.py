@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from test_search import searcher_for, unpack
 
 from ifthen import IREPClassifier, REPClassifier, RipperClassifier
-from ifthen.learners.covering.description_length import Confusion, data_bits, theory_bits
 from ifthen.learners.covering.problem import Problem
 from ifthen.search.bitsets import pack
+from ifthen.search.description_length import Confusion, data_bits, theory_bits
 
 N_ROWS = 300
 

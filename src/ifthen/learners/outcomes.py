@@ -34,10 +34,10 @@ def tree_block(tree: Tree, outcomes: Sequence[Outcome]) -> Block:
     return Block("first", tuple(rules), default)
 
 
-def with_statistics(block: Block, training: Training[Any]) -> Block:
-    target = training.target
+def with_statistics(block: Block, training: Training[Any], exclusive: bool = False) -> Block:
+    table, target = training.table, training.target
     return measured_block(
-        block, training.table, target.truth, training.weights, len(target.outputs)
+        block, table, target.truth, training.weights, len(target.outputs), exclusive
     )
 
 

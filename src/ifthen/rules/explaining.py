@@ -40,7 +40,7 @@ def reasons(model: Model, table: Table, scores: Scores) -> Reasons:
 
 
 def _block_reasons(block: Block, chunk: Chunk, outputs: Indices, number: int) -> list[Reasons]:
-    acted = [rows for _, rows in coverage(block, chunk)]
+    acted = list(coverage(block, chunk))
     says = np.ones(chunk.n_rows)
     if block.combine == "vote":
         acted, says = _voters(block, acted, outputs)

@@ -1,8 +1,10 @@
 """Which rows meet which conditions."""
 
 from collections.abc import Iterator, Sequence
+from operator import eq
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ifthen.rules.conditions import AtLeast, Category, Condition, Interval, Missing
 from ifthen.rules.model import Rule
@@ -11,10 +13,14 @@ from ifthen.rules.table import Coded, Floats, Indices, Mask, Table, Values, gaps
 
 # Few enough rows to stay in the processor's cache while every rule is tried on them.
 CHUNK_ROWS = 32_768
+# The most conditions whose rows a chunk remembers, at 4 KB each.
+_MOST_REMEMBERED = 4096
+
+Packed = NDArray[np.uint8]
 
 
 class Chunk:
-    """A run of a table's rows."""
+    """A run of a table's rows. Long lists repeat conditions, so their rows are kept, as bits."""
 
     def __init__(self, table: Table, rows: slice, categories: "_Categories") -> None:
         self.rows = rows
@@ -22,23 +28,48 @@ class Chunk:
         self._table = table
         self._categories = categories
         self._values: dict[str, Values] = {}
+        self._packed: dict[Condition, Packed] = {}
+        self._every_row = np.full(-(-self.n_rows // 8), 255, np.uint8)
 
     def fits(self, rule: Rule) -> Mask:
-        if not rule.conditions:
-            return np.ones(self.n_rows, np.bool_)
-        fits = self._meets(rule.conditions[0])
-        for condition in rule.conditions[1:]:
-            fits &= self._meets(condition)
-        return fits
+        return self._unpacked(next(self._each_fit([rule])))
 
     def first_fit(self, rules: Sequence[Rule]) -> Indices:
         """For each row, the position of the first rule that fits, or `len(rules)`."""
+        # Each row counts the rules that it passes by, in binary: digit d flips at every 2 ** d.
+        digits = list(np.zeros((len(rules).bit_length(), len(self._every_row)), np.uint8))
+        undecided = self._every_row.copy()
+        for number, fits in enumerate(self._each_fit(rules), 1):
+            undecided &= ~fits
+            for digit in digits[: (number & -number).bit_length()]:
+                digit ^= undecided
         position = np.zeros(self.n_rows, np.min_scalar_type(len(rules)))
-        undecided = np.ones(self.n_rows, np.bool_)
-        for rule in rules:
-            undecided &= ~self.fits(rule)
-            position += undecided.view(np.uint8)
+        for digit in reversed(digits):
+            position += position + self._unpacked(digit).view(np.uint8)
         return position
+
+    def _each_fit(self, rules: Sequence[Rule]) -> Iterator[Packed]:
+        """A tree's rules begin as the rule before them does, and that part is not done again."""
+        previous: tuple[Condition, ...] = ()
+        prefixes = [self._every_row]
+        for rule in rules:
+            shared = [*map(eq, rule.conditions, previous), False].index(False)
+            del prefixes[shared + 1 :]
+            for condition in rule.conditions[shared:]:
+                prefixes.append(prefixes[-1] & self._packed_rows(condition))
+            previous = rule.conditions
+            yield prefixes[-1]
+
+    def _packed_rows(self, condition: Condition) -> Packed:
+        packed = self._packed.get(condition)
+        if packed is None:
+            if len(self._packed) == _MOST_REMEMBERED:
+                self._packed.clear()
+            packed = self._packed[condition] = np.packbits(self._meets(condition))
+        return packed
+
+    def _unpacked(self, packed: Packed) -> Mask:
+        return np.unpackbits(packed, count=self.n_rows).view(np.bool_)
 
     def _meets(self, condition: Condition) -> Mask:
         if isinstance(condition, AtLeast):

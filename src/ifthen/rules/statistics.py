@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ifthen.rules.matching import Chunk, chunks
 from ifthen.rules.model import Block, Model, Rule, Statistics
-from ifthen.rules.table import Floats, Indices, Mask, Table
+from ifthen.rules.table import Floats, Indices, Table
 
 # Positions of classes (one past the last for any other class), or a matrix of labels or numbers.
 Truth = NDArray[Any]
@@ -28,37 +28,56 @@ def totals_of(truth: Truth, weights: Floats, n_outputs: int) -> Statistics:
 
 
 def measured_block(
-    block: Block, table: Table, truth: Truth, weights: Floats, n_outputs: int
+    block: Block,
+    table: Table,
+    truth: Truth,
+    weights: Floats,
+    n_outputs: int,
+    exclusive: bool = False,
 ) -> Block:
-    totals = np.zeros((len(block.with_default), 2 + n_outputs))
+    """`exclusive` says that no row fits two rules of a list, which saves counting those that do."""
+    covered, matched = np.zeros((2, len(block.with_default)))
+    sums = np.zeros((len(covered), n_outputs))
     for chunk in chunks(table):
-        chunk_truth, chunk_weights = truth[chunk.rows], weights[chunk.rows]
-        for total, (fits, rows) in zip(totals, coverage(block, chunk), strict=True):
-            covered = chunk_weights[rows]
-            total[0] += covered.sum()
-            total[1] += chunk_weights[fits].sum()
-            total[2:] += _sums(chunk_truth[rows], covered, n_outputs)
-    *rules, default = map(_with_totals, block.with_default, totals.tolist())
+        own_truth, own_weights = truth[chunk.rows], weights[chunk.rows]
+        if block.combine == "first":
+            positions = chunk.first_fit(block.rules).astype(np.intp)
+            covered += np.bincount(positions, own_weights, len(covered))
+            sums += _sums_by(positions, len(covered), own_truth, own_weights, n_outputs)
+            if not exclusive:
+                matched[:-1] += [np.sum(own_weights[chunk.fits(rule)]) for rule in block.rules]
+        else:
+            for at, rows in enumerate(coverage(block, chunk)):
+                covered[at] += own_weights[rows].sum()
+                sums[at] += _sums(own_truth[rows], own_weights[rows], n_outputs)
+    figures = covered.tolist(), np.maximum(covered, matched).tolist(), map(tuple, sums.tolist())
+    *rules, default = map(_with_statistics, block.with_default, map(Statistics, *figures))
     return Block(block.combine, tuple(rules), default)
 
 
-def coverage(block: Block, chunk: Chunk) -> Iterator[tuple[Mask, Indices]]:
-    """For each rule and then the default: the rows that it fits, and those that it acts on."""
+def coverage(block: Block, chunk: Chunk) -> Iterator[Indices]:
+    """For each rule and then the default: the rows that it acts on."""
     untouched = np.ones(chunk.n_rows, np.bool_)
     for rule in block.rules:
         fits = chunk.fits(rule)
-        yield fits, np.flatnonzero(fits & untouched if block.combine == "first" else fits)
+        yield np.flatnonzero(fits & untouched if block.combine == "first" else fits)
         untouched &= ~fits
-    if block.combine == "add":
-        untouched[:] = True
-    yield untouched, np.flatnonzero(untouched)
+    yield np.flatnonzero(untouched | (block.combine == "add"))
 
 
-def _sums(truth: Truth, weights: Floats, n_outputs: int) -> NDArray[Any]:
+def _sums(truth: Truth, weights: Floats, n_outputs: int) -> Floats:
+    return np.ravel(_sums_by(np.zeros(len(truth), np.intp), 1, truth, weights, n_outputs))
+
+
+def _sums_by(
+    groups: Indices, n_groups: int, truth: Truth, weights: Floats, n_outputs: int
+) -> Floats:
     if truth.ndim == 1:
-        return np.bincount(truth, weights, minlength=n_outputs)[:n_outputs].astype(np.float64)
-    return np.asarray((truth * weights[:, None]).sum(axis=0))
+        cells = np.bincount(groups * (n_outputs + 1) + truth, weights, n_groups * (n_outputs + 1))
+        return cells.reshape(n_groups, -1)[:, :n_outputs].astype(np.float64)
+    sums = [np.bincount(groups, output * weights, n_groups) for output in truth.T]
+    return np.array(sums, np.float64).T
 
 
-def _with_totals(rule: Rule, totals: list[float]) -> Rule:
-    return replace(rule, statistics=Statistics(totals[0], totals[1], tuple(totals[2:])))
+def _with_statistics(rule: Rule, statistics: Statistics) -> Rule:
+    return replace(rule, statistics=statistics)

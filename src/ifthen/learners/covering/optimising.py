@@ -7,12 +7,12 @@ import numpy as np
 
 from ifthen import progress
 from ifthen.learners.covering.building import build
-from ifthen.learners.covering.description_length import Confusion
 from ifthen.learners.covering.loop import LEAST_POSITIVE
 from ifthen.learners.covering.problem import Candidate, Counts, Problem
 from ifthen.learners.covering.pruning import accuracy, prune
 from ifthen.rules.table import Floats
 from ifthen.search.bitsets import Bits
+from ifthen.search.description_length import Confusion
 
 
 def optimise(

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ifthen.learners.covering import description_length
-from ifthen.learners.covering.description_length import Confusion
 from ifthen.rules.table import Floats
+from ifthen.search import description_length
 from ifthen.search.bitsets import Bits
+from ifthen.search.description_length import Confusion
 from ifthen.search.searcher import Searcher, Tests
 
 # The weight of positive rows, and of negative rows.

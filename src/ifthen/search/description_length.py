@@ -3,6 +3,8 @@
 from math import log2
 from typing import NamedTuple
 
+from ifthen.search.compiling import helper
+
 # Shares are kept below 1, whose complement has no logarithm.
 _ALMOST_ALL = 1 - 1e-9
 
@@ -21,6 +23,7 @@ class Confusion(NamedTuple):
         return Confusion(tp + positive, fp + negative, fn - positive, tn - negative)
 
 
+@helper
 def subset_bits(size: float, chosen: float, share: float) -> float:
     """To pick `chosen` of `size` things, when each is expected with chance `share`."""
     if share <= 0:
@@ -37,6 +40,7 @@ def theory_bits(n_tests: int, n_possible: int) -> float:
     return 0.5 * (length + subset_bits(n_possible, n_tests, n_tests / n_possible))
 
 
+@helper
 def data_bits(confusion: Confusion, false_positive_share: float) -> float:
     """To list the mistakes, of which `false_positive_share` are expected to be false positives."""
     tp, fp, fn, tn = confusion
