@@ -41,6 +41,10 @@ class Learned(NamedTuple):
     data_hash: str
     importances: Mapping[str, float] = MappingProxyType({})
     tree: Tree | None = None
+    # More fields of the record.
+    details: Mapping[str, Any] = MappingProxyType({})
+    # The rows that were learned from, where they are not those that were given.
+    training: Training[Any] | None = None
 
 
 class RuleLearner(BaseEstimator, ABC):  # type: ignore[misc]
@@ -90,10 +94,10 @@ class RuleLearner(BaseEstimator, ABC):  # type: ignore[misc]
         self, training: Training[Any], learn: Callable[[Any, int], Learned], seed: int
     ) -> Self:
         with progress.listening(_print_progress) if self.verbose else nullcontext():
-            block, data_hash, importances, tree = learn(training, seed)
+            block, data_hash, importances, tree, details, used = learn(training, seed)
         found = {"set_aside": training.table.set_aside, "importances": dict(importances)}
-        record = replace(record_of(self, seed), data_hash=data_hash, tree=tree, **found)
-        self._adopt(RuleSet(finished_model(block, training, record)))
+        record = replace(record_of(self, seed), data_hash=data_hash, tree=tree, **found, **details)
+        self._adopt(RuleSet(finished_model(block, used or training, record)))
         return self
 
     def _checked(self, y: Any) -> Any:
