@@ -13,6 +13,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+LEVELS = ("abc", "abcde", "ab", "abcd")
+
 
 @pytest.fixture
 def loans():
@@ -28,6 +30,35 @@ def loans():
     )
     refused = (frame.income <= 35) | ((frame.home == "rent") & (frame.age <= 40))
     return frame.assign(decision=np.where(refused, "refuse", "accept"))
+
+
+@pytest.fixture
+def weather():
+    """Quinlan's fourteen Saturday mornings."""
+    outlooks = {"s": "sunny", "o": "overcast", "r": "rainy"}
+    X = {
+        "outlook": [outlooks[letter] for letter in "ssorrrossrsoor"],
+        "temperature": [85, 80, 83, 70, 68, 65, 64, 72, 69, 75, 75, 72, 81, 71],
+        "humidity": [85, 90, 86, 96, 80, 70, 65, 95, 70, 80, 70, 90, 75, 91],
+        "windy": [letter == "t" for letter in "ftfffttfffttft"],
+    }
+    return pd.DataFrame(X), ["yes" if letter == "y" else "no" for letter in "nnyyynynyyyyyn"]
+
+
+@pytest.fixture
+def messy():
+    """Makes tables of numbers and categories, with three noisy classes."""
+
+    def table(seed, gaps=0.0, n_rows=160):
+        random = np.random.default_rng(seed)
+        numbers = {name: random.integers(0, 12, n_rows) / 1 for name in ("p", "q")}
+        kinds = {n: random.choice(list(v), n_rows) for n, v in zip("rstu", LEVELS, strict=True)}
+        X = pd.DataFrame(numbers | kinds)
+        score = (X.p > 4) * 1 + (X.q > 6) * (X.r != "a") + (X.s < "c") * (X.t == "a") + (X.u == "a")
+        y = np.where(random.random(n_rows) < 0.15, random.integers(0, 3, n_rows), score % 3)
+        return X.mask(random.random(X.shape) < gaps), y
+
+    return table
 
 
 class Run(NamedTuple):

@@ -10,20 +10,31 @@ if TYPE_CHECKING:
     from ifthen import datasets
     from ifthen.data.frames import read
     from ifthen.evaluation.study import learn
+    from ifthen.learners.cn2.estimator import CN2Classifier
     from ifthen.learners.covering.irep import IREPClassifier
     from ifthen.learners.covering.rep import REPClassifier
     from ifthen.learners.covering.ripper import RipperClassifier
     from ifthen.learners.lcs.agent import XCSAgent
     from ifthen.learners.lcs.estimators import LCSClassifier, LCSRegressor
+    from ifthen.learners.one_r import OneRClassifier
     from ifthen.learners.relief.selector import ReliefSelector
+    from ifthen.learners.trees.c45 import C45Classifier
+    from ifthen.learners.trees.c45rules import C45RulesClassifier
+    from ifthen.learners.trees.converting import rules_from_tree
+    from ifthen.learners.trees.part import PartClassifier
     from ifthen.learners.trepan.estimator import TrepanClassifier
     from ifthen.ruleset import RuleSet, load
 
 # Imported on first use: scikit-learn and Numba take over a second, and many jobs need neither.
 _HOMES = {
+    "C45Classifier": "learners.trees.c45",
+    "C45RulesClassifier": "learners.trees.c45rules",
+    "CN2Classifier": "learners.cn2.estimator",
     "IREPClassifier": "learners.covering.irep",
     "LCSClassifier": "learners.lcs.estimators",
     "LCSRegressor": "learners.lcs.estimators",
+    "OneRClassifier": "learners.one_r",
+    "PartClassifier": "learners.trees.part",
     "REPClassifier": "learners.covering.rep",
     "ReliefSelector": "learners.relief.selector",
     "RipperClassifier": "learners.covering.ripper",
@@ -33,13 +44,19 @@ _HOMES = {
     "learn": "evaluation.study",
     "load": "ruleset",
     "read": "data.frames",
+    "rules_from_tree": "learners.trees.converting",
 }
 
 __all__ = [
+    "C45Classifier",
+    "C45RulesClassifier",
+    "CN2Classifier",
     "IREPClassifier",
     "IfthenError",
     "LCSClassifier",
     "LCSRegressor",
+    "OneRClassifier",
+    "PartClassifier",
     "REPClassifier",
     "ReliefSelector",
     "Remark",
@@ -52,6 +69,7 @@ __all__ = [
     "learn",
     "load",
     "read",
+    "rules_from_tree",
 ]
 
 

@@ -15,6 +15,11 @@ LEARNERS = {
     "ripper": Learner("RIPPER", "RipperClassifier"),
     "irep": Learner("I-REP", "IREPClassifier"),
     "rep": Learner("REP", "REPClassifier"),
+    "cn2": Learner("CN2", "CN2Classifier"),
+    "oner": Learner("1R", "OneRClassifier"),
+    "c45": Learner("C4.5", "C45Classifier"),
+    "c45rules": Learner("C4.5rules", "C45RulesClassifier"),
+    "part": Learner("PART", "PartClassifier"),
     "lcs": Learner("a classifier system", "LCSClassifier", "LCSRegressor"),
 }
 

@@ -21,7 +21,7 @@ def places(numbers: Iterable[float]) -> int:
 
 def shifted(number: float, by: int) -> float:
     """`number` times 10 ** `by`, without the error of multiplying floats."""
-    return float(exact(number).scaleb(by))
+    return float(exact(number).scaleb(by) if by else number)
 
 
 def number_between(low: float, high: float, whole: bool = False) -> float:

@@ -40,7 +40,7 @@ def list_rows(first: Bits, second: Bits, flip: np.uint64, rows: Ints) -> int:
 
 
 @helper
-def _weigh(word: np.uint64, at: int, weights: Floats) -> float:
+def weigh(word: np.uint64, at: int, weights: Floats) -> float:
     """The weight of a word's rows. No weights means that each row counts 1."""
     if len(weights) == 0:
         return float(popcount(word))
@@ -49,6 +49,13 @@ def _weigh(word: np.uint64, at: int, weights: Floats) -> float:
         total += weights[64 * at + trailing_zeros(word)]
         word &= word - ONE
     return total
+
+
+def weights_within(covers: Bits, sides: Bits, weights: Floats, consume: bool = False) -> Floats:
+    """The weight of each cover within each side; `consume` uses the sides' rows up."""
+    counts = np.empty((len(covers), len(sides)))
+    tally(covers, sides, weights, consume, np.empty(sides.shape[1], np.int32), counts)
+    return counts
 
 
 @kernel
@@ -77,7 +84,7 @@ def _take(cover: Bits, rows: Bits, words: Ints, weights: Floats, consume: bool) 
     total = 0.0
     for at in words:
         both = cover[at] & rows[at]
-        total += _weigh(both, at, weights)
+        total += weigh(both, at, weights)
         if consume:
             rows[at] ^= both
     return total

@@ -32,6 +32,11 @@ class Encoded:
     # For each column, the value of each rank.
     values: list[Floats | tuple[str, ...]]
     digest: str
+
+    def weight_by(self, groups: Indices) -> Floats:
+        weights = self.data.weights
+        return np.bincount(groups, weights if len(weights) else None).astype(np.float64)
+
     # Where each row is in the table.
     order: Indices
 

@@ -25,7 +25,6 @@ class Searcher:
         self._data = encoded.data
         self._scratch = growing.scratch_for(encoded.data)
         self._state: Any = np.random.SeedSequence(seed).generate_state(1, np.uint64)
-        self._words = np.empty(len(self.all_rows), np.int32)
         self._tests = np.empty((min(longest or _MOST_TESTS, _MOST_TESTS), 3), np.int32)
 
     def rows_of(self, label: int) -> Bits:
@@ -60,7 +59,4 @@ class Searcher:
         return np.asarray(before & after)
 
     def tally(self, covers: Bits, sides: Bits, consume: bool = False) -> Floats:
-        """The weight of each cover within each side; `consume` uses the sides' rows up."""
-        counts = np.empty((len(covers), len(sides)))
-        bitsets.tally(covers, sides, self._data.weights, consume, self._words, counts)
-        return counts
+        return bitsets.weights_within(covers, sides, self._data.weights, consume)

@@ -23,12 +23,12 @@ class Decoder:
     def conditions(self, tests: Iterable[Sequence[int]]) -> tuple[Condition, ...]:
         return merge(self.test(*test) for test in tests)
 
-    def test(self, position: int, low: int, high: int) -> Test:
+    def test(self, position: int, low: int, high: int, negated: int = 0) -> Test:
         column, values = self._encoded.columns[position], self._encoded.values[position]
         if (low, high) in ((GAP, GAP), (0, TOP)):
             return Missing(column.name, negated=high == TOP)
         if isinstance(values, tuple):
-            return Category(column.name, (values[low],))
+            return Category(column.name, (values[low],), bool(negated))
         below = high if low == 0 else low - 1
         pair = float(values[below]), float(values[below + 1])
         return threshold_test(column, pair, self._is_whole(position, values), upward=low > 0)

@@ -1,0 +1,1 @@
+"""CN2: rules found by beam search."""

@@ -1,0 +1,188 @@
+"""One walk grows a tree on the way down and prunes it on the way up.
+
+It keeps its own stack, so no tree is too deep, and it can stop after any step and go on later.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from ifthen.learners.trees.dividing import branch_of, copy_test, divide, take_in_gaps, weigh
+from ifthen.learners.trees.nursery import (
+    DECIDE,
+    DONE,
+    ENTER,
+    GROW,
+    LEAVE,
+    N_NODES,
+    N_OPEN,
+    NONE,
+    REVISIT,
+    TRY,
+    Nursery,
+    Options,
+    Scratch,
+)
+from ifthen.learners.trees.pessimism import expected_errors
+from ifthen.learners.trees.splitting import NOISE, choose_test
+from ifthen.search.compiling import helper, inline, kernel
+from ifthen.search.histograms import Binned
+
+FINISHED, PAUSED, NEEDS_NODES, NEEDS_PLACES = 0, 1, 2, 3
+# Cells read before Python gets a turn, to show progress and to hear Ctrl-C.
+_CELLS_A_TURN = 100_000_000
+# A simpler tree is preferred even if it is expected to make this many more errors.
+_ALLOWANCE = 0.1
+
+
+@kernel
+def walk(data: Binned, nursery: Nursery, options: Options, scratch: Scratch) -> int:
+    """Grow the tree whose root is node 0, or go on with it. `data.weights` is working memory."""
+    if nursery.sizes[N_NODES] == 0:
+        _plant(nursery, scratch)
+    cells = 0
+    while nursery.sizes[N_OPEN]:
+        position = nursery.open[nursery.sizes[N_OPEN] - 1]
+        node = nursery.nodes[position]
+        n_rows = node.stop - node.start + node.gaps_stop - node.gaps_start
+        if nursery.sizes[N_NODES] + scratch.by_branch.shape[1] > len(nursery.nodes):
+            return NEEDS_NODES
+        if node.free + 2 * n_rows > len(nursery.rows):
+            return NEEDS_PLACES
+        if node.step == ENTER:
+            _enter(data, nursery, position, options, scratch)
+        else:
+            _leave(nursery, node, options)
+        cells += n_rows * (len(data.ordered) if node.purpose == GROW else 4) + len(data.edges)
+        if cells > _CELLS_A_TURN:
+            return PAUSED
+    return FINISHED
+
+
+@inline
+def _plant(nursery: Nursery, scratch: Scratch) -> None:
+    """The root has the pool's rows up to its `stop`."""
+    root = nursery.nodes[0]
+    root.column, root.cut, root.n_children = NONE, NONE, 0
+    root.purpose, root.step, root.free = GROW, ENTER, root.stop
+    weigh(nursery, root, scratch)
+    nursery.open[0], nursery.sizes[N_NODES], nursery.sizes[N_OPEN] = 0, 1, 1
+
+
+@inline
+def _enter(
+    data: Binned, nursery: Nursery, position: int, options: Options, scratch: Scratch
+) -> None:
+    node = nursery.nodes[position]
+    if node.gaps_stop > node.gaps_start:
+        take_in_gaps(nursery, node)
+    is_divisible = node.weight >= 2 * options.min_rows - NOISE and node.depth < options.max_depth
+    if node.purpose == GROW and is_divisible and node.errors > NOISE:
+        for at in range(node.start, node.stop):
+            data.weights[np.uint32(nursery.rows[at])] = nursery.weights[at]
+        choose_test(data, nursery.rows[node.start : node.stop], node, options, scratch)
+    if node.column == NONE:
+        _make_leaf(node, options)
+        nursery.sizes[N_OPEN] -= 1
+    else:
+        node.step = LEAVE
+        divide(data, nursery, position, scratch)
+        _open_children(nursery, node, options, scratch)
+
+
+@helper
+def _open_children(nursery: Nursery, node: Any, options: Options, scratch: Scratch) -> None:
+    nodes, stack, bottom = nursery.nodes, nursery.open, nursery.sizes[N_OPEN]
+    for position in range(node.first + node.n_children - 1, node.first - 1, -1):
+        child = nodes[position]
+        weigh(nursery, child, scratch)
+        if child.column == NONE and (child.errors <= NOISE or child.weight < options.min_rows):
+            _make_leaf(child, options)
+            continue
+        at = nursery.sizes[N_OPEN]
+        while options.partial and at > bottom and nodes[stack[at - 1]].entropy < child.entropy:
+            stack[at], at = stack[at - 1], at - 1
+        stack[at] = position
+        nursery.sizes[N_OPEN] += 1
+
+
+@helper
+def _make_leaf(node: Any, options: Options) -> None:
+    node.column, node.cut, node.n_children, node.step = NONE, NONE, 0, DONE
+    node.grown_errors = node.errors
+    node.estimate = expected_errors(node.weight, node.errors, options.pessimism)
+
+
+@inline
+def _leave(nursery: Nursery, node: Any, options: Options) -> None:
+    """With the subtree done: keep it, make it a leaf, or put its heaviest branch in its place."""
+    if node.step == LEAVE:
+        _sum_children(nursery, node)
+    is_useless = node.purpose == GROW and node.grown_errors >= node.errors - 1e-3
+    if is_useless and not options.partial:
+        _make_leaf(node, options)
+    elif options.prune and node.purpose != TRY:
+        _prune(nursery, node, options)
+    else:
+        node.step = DONE
+    if node.step == DONE:
+        is_last = options.partial and node.column != NONE
+        nursery.sizes[N_OPEN] = 0 if is_last else nursery.sizes[N_OPEN] - 1
+
+
+@inline
+def _sum_children(nursery: Nursery, node: Any) -> None:
+    grown_errors = node.estimate = 0.0
+    for position in range(node.first, node.first + node.n_children):
+        grown_errors += nursery.nodes[position].grown_errors
+        node.estimate += nursery.nodes[position].estimate
+    node.grown_errors = grown_errors if node.purpose == GROW else node.grown_errors
+
+
+@inline
+def _prune(nursery: Nursery, node: Any, options: Options) -> None:
+    heaviest = nursery.nodes[node.heaviest]
+    if node.step == LEAVE and options.raise_subtrees and heaviest.column != NONE:
+        _open_trial(nursery, node)
+        return
+    raised = np.inf
+    if node.step == DECIDE:
+        raised, nursery.sizes[N_NODES] = nursery.nodes[node.trial].estimate, node.trial
+    as_leaf = expected_errors(node.weight, node.errors, options.pessimism)
+    grown_errors, node.step = node.grown_errors, DONE
+    if as_leaf <= node.estimate + _ALLOWANCE and as_leaf <= raised + _ALLOWANCE:
+        _make_leaf(node, options)
+    elif raised <= node.estimate + _ALLOWANCE:
+        copy_test(heaviest, node)
+        node.purpose, node.step = REVISIT, ENTER
+    node.grown_errors = grown_errors
+
+
+@inline
+def _open_trial(nursery: Nursery, node: Any) -> None:
+    """Send all of the node's rows down a copy of its heaviest branch."""
+    node.step, node.trial = DECIDE, nursery.sizes[N_NODES]
+    trial = nursery.nodes[node.trial]
+    copy_test(nursery.nodes[node.heaviest], trial)
+    trial.start, trial.stop, trial.free = node.start, node.stop, node.free
+    trial.purpose, trial.step, trial.gaps_stop = TRY, ENTER, trial.gaps_start
+    nursery.open[nursery.sizes[N_OPEN]] = node.trial
+    nursery.sizes[N_NODES] += 1
+    nursery.sizes[N_OPEN] += 1
+
+
+@kernel
+def remove_covered(data: Binned, nursery: Nursery, leaf: int) -> None:
+    """Leave the root with the part of each row that does not reach a leaf."""
+    nodes, n_kept = nursery.nodes, 0
+    for at in range(nodes[0].stop):
+        row, reaching, position = nursery.rows[at], 1.0, leaf
+        while position and reaching:
+            node = nodes[position]
+            parent = nodes[node.parent]
+            branch = branch_of(data.ranks[parent.column, row], parent.cut)
+            reaching *= node.share if branch < 0 else 1.0 * (branch == node.branch)
+            position = node.parent
+        nursery.rows[n_kept], nursery.weights[n_kept] = row, nursery.weights[at] * (1 - reaching)
+        n_kept += reaching < 1 - NOISE
+    nodes[0].stop = n_kept
