@@ -1,15 +1,16 @@
 """`ifthen.read`: a file as a typed pandas DataFrame."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from ifthen.data.dates import moments_of
 from ifthen.data.files import Layout, read_cells
-from ifthen.data.overrides import Codes, Names, find_names, resolve_overrides
+from ifthen.data.overrides import Codes, Names, Overrides, find_names, resolve_overrides
 from ifthen.data.sources import SPELLINGS, Source, arrow_source
 from ifthen.data.tables import column_positions, lined_up
 from ifthen.data.typist import Typist
@@ -61,8 +62,20 @@ def read(
     if schema and len(source.names) == len(schema.inputs):
         source = lined_up(source, schema)
     overrides = resolve_overrides(source.names, categorical, numeric, missing, decimal, date_order)
-    typist, ignored = Typist(source, overrides), find_names(ignore, source.names)
-    known = _known_columns(source, schema)
+    ignored = find_names(ignore, source.names)
+    return typed_frame(cells.table, source, overrides, ignored, schema, lenient=schema is not None)
+
+
+def typed_frame(
+    cells: pa.Table,
+    source: Source,
+    overrides: Overrides,
+    ignored: Collection[str] = (),
+    schema: Schema | None = None,
+    lenient: bool = False,
+) -> pd.DataFrame:
+    """If `lenient`, a column that cannot be read keeps its cells as they are."""
+    typist, known = Typist(source, overrides), _known_columns(source, schema)
     columns, spellings = {}, {}
     for position, name in enumerate(source.names):
         if name in ignored:
@@ -70,10 +83,10 @@ def read(
         try:
             column, values = _typed(typist, position, known.get(position))
         except IfthenError:
-            if schema is None:
+            if not lenient:
                 raise
             # The rules may not need this column. If they do, predicting says what is wrong.
-            columns[name] = cells.table.column(position).to_pandas()
+            columns[name] = cells.column(position).to_pandas()
             continue
         columns[name] = _as_pandas(column, values)
         if spelling := _spelling(column):

@@ -89,14 +89,18 @@ def joined(first: Table, second: Table) -> Table:
     for column in first.schema.columns:
         upper, lower = first.values[column.name], second.values[column.name]
         if isinstance(upper, Coded) and isinstance(lower, Coded):
-            shifted = np.where(
-                lower.codes < 0, -1, lower.codes.astype(np.int32) + len(upper.values)
-            )
-            both = Coded(np.concatenate([upper.codes, shifted]), upper.values + lower.values)
-            values[column.name] = tidy(both, column.exact_case)
+            values[column.name] = _joined_categories(upper, lower, column.exact_case)
         else:
             values[column.name] = np.concatenate([np.asarray(upper), np.asarray(lower)])
     return replace(first, values=values, n_rows=first.n_rows + second.n_rows)
+
+
+def _joined_categories(upper: Coded, lower: Coded, exact_case: bool) -> Coded:
+    if upper.values == lower.values:
+        return Coded(np.concatenate([upper.codes, lower.codes]), upper.values)
+    shifted = np.where(lower.codes < 0, -1, lower.codes.astype(np.int32) + len(upper.values))
+    both = Coded(np.concatenate([upper.codes, shifted]), upper.values + lower.values)
+    return tidy(both, exact_case)
 
 
 def lined_up(source: Source, schema: Schema) -> Source:

@@ -79,9 +79,8 @@ class Target:
 
     def followed_by(self, other: "Target") -> "Target":
         labels = [*self.classes, *other.classes]
-        return _sorted(
-            self.name, labels, np.concatenate([self.codes, other.codes + len(self.classes)])
-        )
+        shifted = np.where(other.codes < 0, -1, other.codes + len(self.classes))
+        return _sorted(self.name, labels, np.concatenate([self.codes, shifted]))
 
     def among(self, classes: tuple[Label, ...]) -> Indices:
         """Positions among a model's classes; one past the last for classes that it lacks."""
