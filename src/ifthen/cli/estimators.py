@@ -26,7 +26,7 @@ def estimator_name(learner: str, task: str | None, likely_task: Callable[[], str
 
 def configured(name: str, settings: list[str], seed: int) -> Any:
     estimator = getattr(ifthen, name)(random_state=seed)
-    known = sorted(estimator.get_params().keys() - {"ignore", "verbose"})
+    known = sorted(estimator.get_params().keys() - {"ignore", "oracle", "verbose"})
     for setting in settings:
         key, equals, value = setting.partition("=")
         if not equals:

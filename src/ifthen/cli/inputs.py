@@ -15,6 +15,7 @@ from ifthen.messages import name_key
 from ifthen.rules.model import Model
 
 _LAYOUT = ("header", "sheet", "separator", "skip", "encoding")
+_COLUMN_LISTS = ("ignore", "keep", "categorical", "numeric")
 
 
 def read_file(
@@ -37,6 +38,19 @@ def read_for(
     missing = gap_codes(options["missing"])
     spelling = options["decimal"], options["date_order"]
     return cells, source, resolve_overrides(source.names, (), (), missing, *spelling)
+
+
+def column_options(options: Mapping[str, Any], names: Sequence[str]) -> dict[str, Any]:
+    """What was said about the columns, as the keywords of `ifthen.learn`."""
+    lists = {name: column_list(options[name], names) for name in _COLUMN_LISTS}
+    spelling = {name: options[name] for name in ("decimal", "date_order")}
+    return lists | spelling | {"missing": gap_codes(options["missing"])}
+
+
+def overrides_of(options: Mapping[str, Any], names: Sequence[str]) -> Overrides:
+    keywords = column_options(options, names)
+    del keywords["ignore"], keywords["keep"]
+    return resolve_overrides(names, **keywords)
 
 
 def gap_codes(given: Iterable[str] | None) -> dict[str | None, list[str]]:

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from ifthen import messages
-from ifthen.cli import evaluate, learn, predict, show, terminal
+from ifthen.cli import distill, evaluate, learn, predict, show, terminal
 from ifthen.version import VERSION
 
 app = typer.Typer(
@@ -19,7 +19,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (learn.learn, predict.predict, evaluate.evaluate, show.show):
+for command in (learn.learn, predict.predict, evaluate.evaluate, show.show, distill.distill):
     app.command()(command)
 
 

@@ -14,7 +14,9 @@ def optional(metavar: str, text: str, *names: str) -> Any:
     return typer.Option(*names, metavar=metavar, help=text, show_default=False)
 
 
-ModelFile = Annotated[Path, typer.Argument(metavar="MODEL", help="A file saved by learn.")]
+ModelFile = Annotated[
+    Path, typer.Argument(metavar="MODEL", help="A file saved by learn or distill.")
+]
 DataFile = Annotated[
     Path,
     typer.Argument(
@@ -25,7 +27,16 @@ Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Positive = Annotated[
     str | None, optional("CLASS", "The class that must not be missed; by default a rare one.")
 ]
+Output = Annotated[Path | None, optional("MODEL.json", "Save the model.", "--output", "-o")]
+Settings = Annotated[
+    list[str] | None,
+    optional("NAME=VALUE", "A learner's setting, such as max_rules=5. Repeatable.", "--set"),
+]
 
+Ignore = Annotated[list[str] | None, repeatable("COLUMN", "Leave a column out.")]
+Keep = Annotated[list[str] | None, repeatable("COLUMN", "Use a column that is set aside.")]
+Categorical = Annotated[list[str] | None, repeatable("COLUMN", "Read it as categories.")]
+Numeric = Annotated[list[str] | None, repeatable("COLUMN", "Read it as numbers.")]
 Missing = Annotated[
     list[str] | None,
     repeatable("[COLUMN=]VALUE", "A value that stands for a gap, everywhere or in one column."),

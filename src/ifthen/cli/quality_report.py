@@ -5,7 +5,7 @@ from ifthen.cli.layout import print_paragraph, print_table
 from ifthen.cli.numerals import amount, share
 from ifthen.formats.phrases import label
 from ifthen.rules.model import Model
-from ifthen.rules.quality import NumberQuality, Quality
+from ifthen.rules.quality import Fidelity, NumberQuality, Quality
 
 _VERDICTS = {
     "better": "The rules beat the baseline.",
@@ -39,12 +39,18 @@ def _print_errors(quality: NumberQuality) -> None:
 
 
 def _print_accuracy(model: Model, quality: Quality) -> None:
+    print_against_baseline(model, "Accuracy", quality.accuracy, quality)
+    print_paragraph(_VERDICTS[quality.against_baseline].format(measure="accuracy"))
+
+
+def print_against_baseline(
+    model: Model, measure: str, figure: float, quality: Quality | Fidelity
+) -> None:
     low, high = map(share, quality.interval)
     sizes = [each.rows for each in quality.classes]
-    commonest = label(model.outputs[sizes.index(max(sizes))])
-    print(f"Accuracy  {share(quality.accuracy):>6}  95% interval {low} to {high}")
-    print_paragraph(f"Baseline  {share(quality.baseline):>6}  always {commonest}")
-    print_paragraph(_VERDICTS[quality.against_baseline].format(measure="accuracy"))
+    commonest, baseline = label(model.outputs[sizes.index(max(sizes))]), share(quality.baseline)
+    print(f"{measure}  {share(figure):>6}  95% interval {low} to {high}")
+    print_paragraph(f"{'Baseline':{len(measure)}}  {baseline:>6}  always {commonest}")
 
 
 def _print_classes(model: Model, quality: Quality) -> None:

@@ -6,6 +6,7 @@ from typing import get_args
 import typer
 
 from ifthen.cli import numerals, terminal
+from ifthen.cli.fidelity_report import print_fidelity
 from ifthen.cli.layout import print_paragraph
 from ifthen.cli.learners import title_of
 from ifthen.cli.quality_report import print_quality
@@ -29,10 +30,13 @@ _FOOTNOTES = {
 def print_model(model: Model) -> None:
     _print_inputs(model)
     _print_target(model)
-    print_rules(model, "training figures")
+    imitates = model.record.queries is not None
+    print_rules(model, "training figures", "Agreement" if imitates else "Precision")
     _print_importances(model.record.importances)
     if quality := model.record.held_out:
         print_quality(model, quality, f"Held out: {quality.method}")
+    if imitates:
+        print_fidelity(model)
 
 
 def _print_inputs(model: Model) -> None:
@@ -52,17 +56,18 @@ def _print_target(model: Model) -> None:
         sizes = sorted(zip(seen.sums, model.outputs, strict=True), key=lambda s: -s[0])
         named = [f"{label(name)} ({numerals.rows(n)})" for n, name in sizes[:_MOST_CLASSES_NAMED]]
         named += [f"{len(sizes) - len(named)} more"] * (len(sizes) > len(named))
-        print_paragraph(f"Classes of {target}: {', '.join(named)}.")
+        what = f"Classes of {target}" if model.record.queries is None else "The black box's answers"
+        print_paragraph(f"{what}: {', '.join(named)}.")
 
 
-def print_rules(model: Model, figures_from: str) -> None:
+def print_rules(model: Model, figures_from: str, rightness: str = "Precision") -> None:
     size = count(sum(rule.size for rule in model.rules), "condition")
     meanings = "; ".join(dict.fromkeys(text.MEANINGS[block.combine] for block in model.blocks))
     is_one_block = len(model.blocks) == 1
     meaning = meanings.partition(";")[0] if is_one_block else meanings
     print()
     print_paragraph(f"{count(len(model.rules), 'rule')} with {size}: {meaning}", bold=True)
-    print_rule_table(model, figures_from if model.training else "")
+    print_rule_table(model, figures_from if model.training else "", rightness)
     footnote = _FOOTNOTES.get(model.blocks[0].combine)
     if footnote and is_one_block and model.training and model.rules:
         typer.secho(terminal.wrapped(footnote), dim=True)

@@ -12,7 +12,8 @@ from ifthen.formats.phrases import Phrases, label, number, percent
 from ifthen.rules.model import Block, Model, Rule
 
 
-def print_rule_table(model: Model, caption: str) -> None:
+def print_rule_table(model: Model, caption: str, rightness: str) -> None:
+    """`rightness` heads the share of each rule's rows that have its class."""
     records, numbered = rule_records(model), list(numbered_rules(model))
     columns = {
         "#": [str(position or "") for position, _, _ in numbered],
@@ -21,7 +22,7 @@ def print_rule_table(model: Model, caption: str) -> None:
     if any(rule.weight != 1 for rule in model.rules):
         columns["Weight"] = [number(rule.weight) if at else "" for at, _, rule in numbered]
     if caption:
-        columns |= _figures(model, records, with_coverage="Weight" not in columns)
+        columns |= _figures(model, records, rightness, with_coverage="Weight" not in columns)
     header, rows = list(columns), list(map(list, zip(*columns.values(), strict=True)))
     phrases, room = Phrases(model), room_for(header, rows, 1)
     for row, record, (_, block, rule) in zip(rows, records, numbered, strict=True):
@@ -31,7 +32,7 @@ def print_rule_table(model: Model, caption: str) -> None:
 
 
 def _figures(
-    model: Model, records: list[dict[str, Any]], with_coverage: bool
+    model: Model, records: list[dict[str, Any]], rightness: str, with_coverage: bool
 ) -> dict[str, list[str]]:
     columns = {"Rows": [numerals.rows(r["covered"]) if "covered" in r else "-" for r in records]}
     # Coverage only restates the rows, so it gives its room up to the weights.
@@ -39,7 +40,7 @@ def _figures(
         columns["Coverage"] = [numerals.share(record.get("coverage")) for record in records]
     if model.task == "number":
         return columns | {"Mean": [numerals.amount(record.get("mean")) for record in records]}
-    return columns | {"Precision": [numerals.share(record.get("precision")) for record in records]}
+    return columns | {rightness: [numerals.share(record.get("precision")) for record in records]}
 
 
 def _brief_outcome(model: Model, block: Block, rule: Rule, record: dict[str, Any]) -> str:

@@ -13,7 +13,7 @@ from ifthen.rules.quality import NumberQuality, Quality
 def model_summary(model: Model) -> dict[str, Any]:
     record = asdict(model.record)
     held_out = record.pop("held_out")
-    del record["tree"]
+    del record["tree"], record["fidelity"], record["queries"]
     return {
         "target": model.target,
         "task": model.task,
@@ -24,8 +24,20 @@ def model_summary(model: Model) -> dict[str, Any]:
         "rules": rule_records(model),
         "text": to_text(model),
         "held_out": quality_summary(model, held_out),
+        **_imitation_summary(model),
         "record": record,
     }
+
+
+def _imitation_summary(model: Model) -> dict[str, Any]:
+    queries, fidelity = model.record.queries, model.record.fidelity
+    if fidelity is None:
+        return {} if queries is None else {"queries": queries, "fidelity": None}
+    classes = [
+        {"class": name, "rows": each.rows, "agreement": each.recall, "precision": each.precision}
+        for name, each in zip(model.outputs, fidelity.classes, strict=True)
+    ]
+    return {"queries": queries, "fidelity": asdict(fidelity) | {"classes": classes}}
 
 
 def quality_summary(model: Model, quality: Quality | NumberQuality | None) -> dict[str, Any] | None:

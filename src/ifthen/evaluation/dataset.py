@@ -1,5 +1,6 @@
 """A table parted by the roles of its columns: inputs, target, and what decides the folds."""
 
+from collections.abc import Set
 from dataclasses import dataclass
 
 import numpy as np
@@ -44,10 +45,7 @@ def dataset_of(
     typist, kept = Typist(source, overrides), find_names(keep, source.names)
     roles = {name: typist.infer(source.names.index(name)) for name in (group, time) if name}
     ignored = (find_names(ignore, source.names) | (roles.keys() - kept)) - {target}
-    inputs = source.without(target)
-    table = infer_table(inputs, overrides, ignored, screened=set(inputs.names) - kept)
-    remark_on_set_aside(table, f"{option('keep')} names one to use")
-    require_a_column(table)
+    table = inputs_of(source.without(target), overrides, ignored, kept)
     answers = target_to_learn(typist, source.names.index(target), task)
     rows = answers.labelled_rows()
     if len(rows) < table.n_rows:
@@ -55,6 +53,13 @@ def dataset_of(
     groups = _groups(roles[group][1][rows]) if group else None
     times = _times(roles[time][0], roles[time][1][rows]) if time else None
     return Dataset(table, answers.take(rows), groups, times)
+
+
+def inputs_of(source: Source, overrides: Overrides, ignored: Set[str], kept: Set[str]) -> Table:
+    table = infer_table(source, overrides, ignored, screened=set(source.names) - kept)
+    remark_on_set_aside(table, f"{option('keep')} names one to use")
+    require_a_column(table)
+    return table
 
 
 def _groups(values: Values) -> Indices:

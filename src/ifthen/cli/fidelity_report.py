@@ -1,0 +1,48 @@
+"""How well a tree imitates a black box, laid out for a terminal."""
+
+from ifthen.cli import numerals
+from ifthen.cli.layout import print_paragraph, print_table
+from ifthen.cli.numerals import share
+from ifthen.cli.quality_report import print_against_baseline
+from ifthen.formats.phrases import label
+from ifthen.messages import count
+from ifthen.rules.model import Model
+from ifthen.rules.quality import Fidelity
+
+_VERDICTS = {
+    "better": "The tree agrees with the black box more often than the baseline does.",
+    "worse": "The tree agrees with the black box less often than the baseline does.",
+    "unclear": "In agreement, the tree cannot be told apart from the baseline.",
+}
+
+
+def print_fidelity(model: Model) -> None:
+    fidelity, queries = model.record.fidelity, model.record.queries
+    print()
+    if fidelity:
+        _print_agreement(model, fidelity)
+    else:
+        print_paragraph("No rows were held out, so agreement with the black box is unknown.")
+    if queries:
+        print_paragraph(f"Queries: the black box was asked about {count(queries, 'row')}.")
+    else:
+        print_paragraph("Queries: none; the tree was learned from the given predictions.")
+    if fidelity and (accuracies := fidelity.accuracies):
+        print_paragraph(
+            f"Against the true labels of {count(accuracies.rows, 'held-out row')}, the black box's "
+            f"accuracy is {share(accuracies.oracle)} and the tree's {share(accuracies.tree)}. "
+            "Both are flattered if the black box was trained on these rows."
+        )
+
+
+def _print_agreement(model: Model, fidelity: Fidelity) -> None:
+    print_paragraph(f"Fidelity to the black box, on {fidelity.rows:,} held-out rows", bold=True)
+    print_against_baseline(model, "Agreement", fidelity.agreement, fidelity)
+    print_paragraph(_VERDICTS[fidelity.against_baseline])
+    print()
+    rows = [
+        [label(name), numerals.rows(each.rows), share(each.recall)]
+        for name, each in zip(model.outputs, fidelity.classes, strict=True)
+    ]
+    print_table(["Black box's answer", "Rows", "Agreement"], rows, 0)
+    print()
