@@ -11,6 +11,7 @@ from benchmarks.suites import (
     regression,
     scale,
     small,
+    trepan,
 )
 
 SUITES = {
@@ -24,4 +25,5 @@ SUITES = {
     "genetics": genetics,
     "regression": regression,
     "agent": agent,
+    "trepan": trepan,
 }
