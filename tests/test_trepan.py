@@ -41,8 +41,7 @@ def test_three_of_five_is_one_node(sampler):
 
     model = TrepanClassifier(oracle, sampler=sampler).fit(FLAGS.sample(200, random_state=0))
     assert (model.tree_.n_internal_nodes, model.rules_.n_conditions) == (1, 5)
-    assert first_rule(model).startswith("at least 3 of (")
-    assert first_rule(model).count("= true") == 5
+    assert first_rule(model) == f"at least 3 of ({', '.join(f'{c} = true' for c in 'bdfhj')})"
     assert (model.predict(FLAGS) == oracle(FLAGS)).all()
     assert model.fidelity_.agreement == 1
 
@@ -128,6 +127,14 @@ def test_the_seed_decides_the_tree(points):
     first, again, other = (trepan(disc, random_state=n).fit(points).rules_ for n in (1, 1, 2))
     assert first == again
     assert str(first) != str(other)
+
+
+@pytest.mark.parametrize("sampler", ["vary", "independent"])
+def test_the_order_of_rows_and_columns_changes_nothing(points, sampler):
+    first, second = (
+        trepan(disc, sampler=sampler).fit(X) for X in (points, points.iloc[::-1, ::-1])
+    )
+    assert str(first.rules_) == str(second.rules_)
 
 
 def test_the_model_survives_saving_and_printing(points, tmp_path):

@@ -50,6 +50,7 @@ class Distillation:
         assert isinstance(answers, Answers)
         # In the order of their content, so that the order of the input decides nothing.
         encoded = encode(table, answers.codes, weights)
+        table = replace(table, values={c.name: table.values[c.name] for c in encoded.columns})
         is_held_out = held_out_rows(encoded.labels, holdout, self._random)
         kept, held_out = encoded.order[~is_held_out], encoded.order[is_held_out]
         self._data_hash, self._positions = encoded.digest, answers.positions[kept]

@@ -58,7 +58,7 @@ class Ranked(Marginal):
 
     def _at(self, quantiles: Floats) -> Floats:
         places: Indices = (quantiles * len(self._sorted)).astype(np.intp)
-        return self._sorted.take(places, mode="clip")
+        return self._sorted[np.minimum(places, len(self._sorted) - 1)]
 
 
 class Density(Ranked):

@@ -88,8 +88,8 @@ class Independent(Sampler):
         """
         model, starts = self._model(known, path), self._random.integers(len(known), size=n_rows)
         table = known.table.take(starts)
-        tested = {name: [c for c in path if name in _columns((c,))] for name in table.values}
-        pools = {name: self._pool(model, name, tested[name]) for name in table.values}
+        tested = {name: [c for c in path if name in _columns((c,))] for name in self._marginals}
+        pools = {name: self._pool(model, name, tested[name]) for name in tested}
         for name in [*tested, *[name for name in tested if tested[name]] * (_SWEEPS - 1)]:
             if len(pools[name]):
                 new = self._proposed(name, pools[name], n_rows, len(model))

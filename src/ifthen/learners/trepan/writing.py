@@ -5,7 +5,16 @@ from collections import defaultdict
 from msgspec.structs import replace
 
 from ifthen.learners.trepan.pruning import Subtree
-from ifthen.rules.conditions import AtLeast, Category, Condition, Missing, Test, negate, tests_in
+from ifthen.rules.conditions import (
+    AtLeast,
+    Category,
+    Condition,
+    Interval,
+    Missing,
+    Test,
+    negate,
+    tests_in,
+)
 from ifthen.rules.decimals import smoothed_shares
 from ifthen.rules.model import Outcome
 from ifthen.rules.table import Coded, Table, gaps
@@ -44,7 +53,7 @@ class Writer:
         for test in tests_in([condition]):
             by_column[test.column].append(test)
         tests: list[Test] = []
-        for name, own in by_column.items():
+        for name, own in sorted(by_column.items()):
             if name in self._categories:
                 merged, always_met = self._as_set(name, own)
                 own, least = [merged], least - always_met
@@ -85,8 +94,11 @@ def _accepts(test: Test, value: str | None) -> bool:
 
 def _awkwardness(condition: Condition) -> tuple[bool, int]:
     """An `and` reads better than an `at least`, and a fact better than its denial."""
-    denials = sum(
-        isinstance(test, Category) and (test.negated or test.values in (("false",), ("no",)))
-        for test in tests_in([condition])
-    )
+    denials = sum(map(_is_denial, tests_in([condition])))
     return isinstance(conjuncts(condition)[0], AtLeast), denials
+
+
+def _is_denial(test: Test) -> bool:
+    if isinstance(test, Category):
+        return test.negated or test.values in (("false",), ("no",), ("n",))
+    return isinstance(test, Interval) and test.high == 0
