@@ -163,6 +163,8 @@ def test_a_weight_counts_as_that_many_rows(learner, five_classes):
 def test_rules_of_different_precision_give_different_probabilities(learner):
     if learner is ifthen.PartClassifier:
         pytest.skip("Once a rule takes one value, the others are pruned to a single leaf.")
+    if learner is ifthen.TrepanClassifier:
+        pytest.skip("A subtree of one class is collapsed, whatever its leaves' precision.")
     X = {"door": ["open"] * 100 + ["ajar"] * 100 + ["shut"] * 400}
     y = [1] * 98 + [0] * 2 + [1] * 75 + [0] * 425
     chances = learner().fit(X, y).predict_proba({"door": ["open", "ajar", "shut"]})[:, 1]

@@ -57,8 +57,8 @@ class Ranked(Marginal):
         return _in_place_of(self._numbers[donors], self._at(reflected))
 
     def _at(self, quantiles: Floats) -> Floats:
-        places: Indices = (quantiles * len(self._sorted)).astype(np.intp)
-        return self._sorted[np.minimum(places, len(self._sorted) - 1)]
+        places = (quantiles * len(self._sorted)).astype(np.intp)
+        return np.asarray(self._sorted.take(places, mode="clip"))
 
 
 class Density(Ranked):
