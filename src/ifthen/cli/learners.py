@@ -25,6 +25,8 @@ LEARNERS = {
 
 
 def title_of(estimator: str) -> str | None:
+    if estimator == "TrepanClassifier":
+        return "TREPAN"
     return next(
         (e.title for e in LEARNERS.values() if estimator in (e.classifier, e.regressor)), None
     )

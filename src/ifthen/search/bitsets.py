@@ -99,11 +99,11 @@ def cover_prefixes(ranks: Ints, tests: Ints, rows: Bits, covers: Bits) -> None:
         column, low, high = ranks[tests[k, 0]], tests[k, 1], tests[k, 2]
         for at in range(len(rows)):
             word = covers[k, at]
-            covers[k + 1, at] = word & _passing(column, at, low, high) if word else ZERO
+            covers[k + 1, at] = word & passing_word(column, at, low, high) if word else ZERO
 
 
 @helper
-def _passing(ranks: Ints, at: int, low: int, high: int) -> np.uint64:
+def passing_word(ranks: Ints, at: int, low: int, high: int) -> np.uint64:
     word = ZERO
     for bit in range(64):
         rank = ranks[np.uint64(64 * at + bit)]

@@ -17,6 +17,7 @@ from ifthen.search.histograms import (
     fill,
     fill_window,
 )
+from ifthen.search.refining import is_coarse, widest_window, window_around
 
 POSITIVE, NEGATIVE, DROPPED = 0, 1, 2
 
@@ -35,7 +36,7 @@ def scratch_for(data: Binned) -> Scratch:
         np.empty((3, len(data.bins)), np.int32),
         np.zeros(3, np.int32),
         np.empty((2, len(data.edges))),
-        np.empty((2, int(data.edges.max(initial=0)) + 2)),
+        np.empty((2, widest_window(data))),
     )
 
 
@@ -76,21 +77,17 @@ def _best_test(data: Binned, scratch: Scratch) -> tuple[int, int, int]:
         )
         if gain > best:
             best, chosen, low, high = gain, column, first, last
-    if chosen >= 0 and high != GAP:
-        edges = data.edges[data.starts[chosen] : data.starts[chosen + 1]]
-        if edges[-1] >= len(edges):
-            end = low if high == TOP else high
-            low, high = _refine(data, scratch, chosen, edges, end, precision)
+    if chosen >= 0 and high != GAP and is_coarse(data, chosen):
+        low, high = _refine(data, scratch, chosen, low if high == TOP else high, precision)
     return chosen, low, high
 
 
 @helper
 def _refine(
-    data: Binned, scratch: Scratch, column: int, edges: Ints, end: int, precision: float
+    data: Binned, scratch: Scratch, column: int, end: int, precision: float
 ) -> tuple[int, int]:
     """The best cut among the single values in and beside the bin that ends a coarse interval."""
-    first = signed(edges[end - 1 if end > 0 else 0]) - 1
-    width = edges[end + 2 if end + 2 < len(edges) else end + 1] - first + 1
+    first, width = window_around(data, column, end)
     for side in range(2):
         rows = scratch.rows[side][: scratch.n_rows[side]]
         fill_window(data.ranks[column], rows, data.weights, first, scratch.window[side][:width])

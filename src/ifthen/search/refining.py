@@ -23,14 +23,17 @@ class Histograms(NamedTuple):
     window: Floats
 
 
+def widest_window(data: Binned) -> int:
+    return _WINDOW_BINS * int(np.diff(data.edges).max(initial=0)) + 2
+
+
 def histograms_for(encoded: Encoded) -> Histograms:
     edges, n_classes = encoded.data.edges, np.count_nonzero(np.bincount(encoded.labels))
-    width = _WINDOW_BINS * int(np.diff(edges).max(initial=0)) + 2
     return Histograms(
         encoded.labels.astype(np.int32),
         np.empty(n_classes, np.int32),
         np.empty((n_classes, len(edges))),
-        np.empty((n_classes, width)),
+        np.empty((n_classes, widest_window(encoded.data))),
     )
 
 
@@ -40,17 +43,22 @@ def is_coarse(data: Binned, column: int) -> bool:
     return bool(data.edges[stop - 1] >= stop - start)
 
 
-@helper
-def fill_window_around(
-    data: Binned, rows: Ints, column: int, middle: int, out: Histograms
-) -> tuple[int, int]:
-    """Count the single values in and beside a bin; return the first one's rank, and how many.
+@inline
+def window_around(data: Binned, column: int, middle: int) -> tuple[int, int]:
+    """The first rank and the width of a window on the single values in and beside a bin.
 
     The window's two ends also take all the values beyond them.
     """
     edges = data.edges[data.starts[column] : data.starts[column + 1]]
     first = signed(edges[middle - 1 if middle > 0 else 0]) - 1
-    width = edges[middle + 2 if middle + 2 < len(edges) else middle + 1] - first + 1
+    return first, edges[middle + 2 if middle + 2 < len(edges) else middle + 1] - first + 1
+
+
+@helper
+def fill_window_around(
+    data: Binned, rows: Ints, column: int, middle: int, out: Histograms
+) -> tuple[int, int]:
+    first, width = window_around(data, column, middle)
     fill_class_windows(data, out.labels, rows, column, first, width, out.window)
     return first, width
 

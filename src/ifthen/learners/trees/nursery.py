@@ -95,6 +95,7 @@ def nursery_for(n_nodes: int, n_places: int) -> Nursery:
 
 def enlarged(old: Nursery, n_nodes: int, n_places: int) -> Nursery:
     new = nursery_for(n_nodes, n_places)
-    for ours, theirs in zip(new, old, strict=True):
-        ours[: len(theirs)] = theirs
+    for name in Nursery._fields:
+        kept = getattr(old, name)
+        getattr(new, name)[: len(kept)] = kept
     return new
