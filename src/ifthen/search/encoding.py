@@ -1,6 +1,7 @@
 """A table encoded once for searching: values become ranks, and ranks become bins."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -46,7 +47,7 @@ def encode(table: Table, labels: Indices, weights: Floats) -> Encoded:
     ranks = np.full((len(columns), -(-table.n_rows // 64) * 64), -1, np.int32)
     used = ranks[:, : table.n_rows]
     values = [_rank(c, table.values[c.name], out) for c, out in zip(columns, used, strict=True)]
-    column_order, row_hashes = content_hashes(used, labels, weights)
+    column_order, row_hashes = content_hashes(used, columns, labels, weights)
     # The class goes in the top bits, which puts the rows of a class together.
     keys = labels.astype(np.uint64) << np.uint64(52) | row_hashes >> np.uint64(12)
     row_order = np.argsort(keys)
@@ -90,8 +91,13 @@ def _rank_categories(column: Column, coded: Coded, ranks: Ints) -> tuple[str, ..
     return tuple(coded.values[code] for code in occurring)
 
 
-def content_hashes(ranks: Indices, labels: Indices, weights: Floats) -> tuple[list[int], Hashes]:
-    """An order of the columns and a hash of each row, both blind to the order of the input."""
+def content_hashes(
+    ranks: Indices, columns: Sequence[Column], labels: Indices, weights: Floats
+) -> tuple[list[int], Hashes]:
+    """An order of the columns and a hash of each row, both blind to the order of the input.
+
+    Columns with the same ranks, such as one length in two units, go by name.
+    """
     salt = _mix(labels.astype(np.uint64) * _ODD + weights.view(np.uint64))
     fingerprints = np.empty(len(ranks), np.uint64)
     row_hashes = np.zeros(len(labels), np.uint64)
@@ -102,7 +108,8 @@ def content_hashes(ranks: Indices, labels: Indices, weights: Floats) -> tuple[li
         fingerprints[start : start + step] = some = cells.sum(axis=1)
         cells *= some[:, None] | np.uint64(1)
         row_hashes += cells.sum(axis=0)
-    return np.argsort(fingerprints, kind="stable").tolist(), _mix(row_hashes)
+    keys = list(zip(fingerprints.tolist(), (column.name for column in columns), strict=True))
+    return sorted(range(len(keys)), key=keys.__getitem__), _mix(row_hashes)
 
 
 def _mix(words: Hashes) -> Hashes:

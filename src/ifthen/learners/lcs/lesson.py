@@ -49,7 +49,8 @@ def lesson_of(
     table, target, weights = training.as_repeated_rows()
     grid = (earlier or Grid(map(Axis, table.schema.columns))).extended(table, target.truth.ravel())
     columns = grid.columns_of(table)
-    column_order, hashes = content_hashes(columns, _keys(target), weights)
+    described = [axis.column for axis in grid.axes]
+    column_order, hashes = content_hashes(columns, described, _keys(target), weights)
     if earlier is None:
         grid, columns = Grid(grid.axes[column] for column in column_order), columns[column_order]
     order = np.argsort(hashes, kind="stable")[random.permutation(len(hashes))]
