@@ -2,6 +2,7 @@
 
 import datetime as dt
 import math
+import re
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import ifthen
 from ifthen.data.sources import source_of
 from ifthen.data.tables import infer_table
 from ifthen.rules.decimals import number_between, smoothed_shares
@@ -178,3 +180,20 @@ def test_smoothed_shares_keep_the_commonest_class_and_no_zero(counts):
     assert shares == pytest.approx(
         [(c + 2 / len(counts)) / (sum(counts) + 2) for c in counts], abs=0.015
     )
+
+
+@pytest.mark.parametrize("n_classes", [2, 3, 7, 19])
+def test_a_tie_of_all_classes_is_printed_briefly(n_classes):
+    X = {"x": [0] * 5 * n_classes}
+    rules = ifthen.OneRClassifier().fit(X, list(range(n_classes)) * 5).rules_
+    assert not re.search(r"\.\d\d", str(rules))
+    assert (ifthen.RuleSet.parse(str(rules)).predict_proba(X) == rules.predict_proba(X)).all()
+    assert rules.predict(X)[0] == 0
+
+
+@pytest.mark.parametrize("learner", ["RipperClassifier", "C45Classifier", "LCSClassifier"])
+def test_columns_with_the_same_ranks_go_by_name(learner):
+    years = np.arange(60.0)
+    X = pd.DataFrame({"years": years, "months": years * 12})
+    first, second = (getattr(ifthen, learner)().fit(t, years > 20) for t in (X, X.iloc[:, ::-1]))
+    assert str(first.rules_) == str(second.rules_)

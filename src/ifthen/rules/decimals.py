@@ -57,7 +57,10 @@ def smoothed_shares(counts: Sequence[float]) -> tuple[float, ...]:
     listed = {i: (count + 2 / n_classes) / total for i, count in enumerate(counts) if count > least}
     commonest = counts.index(max(counts))
     for digits in range(3, _MOST_PLACES):
-        shares = share_remainder({i: round(p, digits) for i, p in listed.items()}, n_classes)
+        rounded = {i: round(p, digits) for i, p in listed.items()}
+        # The class that is chosen gets printed, so in a tie of all it takes what rounding leaves.
+        tied = {commonest: math.ceil(10**digits / n_classes) / 10**digits}
+        shares = share_remainder(rounded or tied, n_classes)
         if min(shares) > 0 and shares.index(max(shares)) == commonest:
             break
     return shares
