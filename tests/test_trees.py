@@ -164,7 +164,62 @@ def test_a_limit_on_rules_cuts_the_tree_back(limit, messy):
     X, y = messy(3, n_rows=600)
     whole, cut = C45Classifier().fit(X, y), C45Classifier(max_rules=limit).fit(X, y)
     assert limit - 3 <= len(cut.rules_) <= limit < len(whole.rules_)
-    assert set(cut.tree_.nodes) <= set(whole.tree_.nodes)
+    assert cut.score(X, y) >= C45Classifier(max_rules=max(limit - 2, 0)).fit(X, y).score(X, y)
+    assert len(set(cut.predict(X))) > 1 or limit == 0
+
+
+def fewest_errors(nodes, counts, at, most):
+    """By the number of leaves, trying every way to pool the children or to leave them alone."""
+    fewest = {1: nodes[at].errors}
+    children, classes = nodes[at].children, range(counts.shape[1])
+    below = {child: fewest_errors(nodes, counts, child, most) for child in children}
+    options = [[(None, *own) for own in below[child].items()] for child in children]
+    for child, own in zip(children, options, strict=True):
+        own += [(label, 0, counts[child].sum() - counts[child, label]) for label in classes]
+    for choice in itertools.product(*options) if children else ():
+        pools, sizes, errors = zip(*choice, strict=True)
+        if (n_leaves := len(set(pools) - {None}) + sum(sizes)) <= most:
+            fewest[n_leaves] = min(fewest.get(n_leaves, math.inf), sum(errors))
+    return fewest
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("limit", [1, 3, 5])
+def test_the_cut_tree_makes_the_fewest_errors(seed, limit, messy):
+    X, y = messy(seed, n_rows=600, gaps=0)
+    y = (y == y[0]).astype(int)
+    grower = Grower(encoded_rows(X, y)[0], 2, None, 0.25, raise_subtrees=True)
+    fewest = fewest_errors(grown_of(grower.grow()), grower.counts, 0, limit + 1)
+    model = C45Classifier(max_rules=limit).fit(X, y)
+    assert len(model.rules_) <= limit
+    assert (model.predict(X) != y).sum() == min(fewest.values())
+
+
+def test_a_split_that_does_not_fit_keeps_its_best_branches():
+    kinds = np.repeat(list("abcdef"), [10, 50, 20, 40, 10, 60])
+    model = C45Classifier(max_rules=2).fit({"kind": kinds}, kinds)
+    assert len(model.rules_) == 2
+    assert model.predict({"kind": list("bdf")}).tolist() == list("bdf")
+
+
+def test_a_tree_of_one_leaf_says_whom_it_is_for(weather):
+    assert str(C45Classifier(max_rules=0).fit(*weather).tree_) == "all rows then yes (62.5%)"
+
+
+@pytest.mark.parametrize("learner", [C45Classifier, PartClassifier])
+def test_gaps_do_not_outvote_a_leafs_complete_rows(learner):
+    X = {"income": [10.0] * 30 + [90.0] * 70 + [np.nan] * 80}
+    model = learner().fit(X, ["bad"] * 30 + ["good"] * 70 + ["bad"] * 80)
+    # The leaves have 30 + 24 bad rows, and 70 good with 56 bad.
+    chances = model.predict_proba({"income": [10, 90]})[:, 1]
+    assert chances == pytest.approx([1 / 56, 71 / 128], abs=1e-3)
+    assert sorted(model.rules_.to_frame().covered) == [30, 150]
+
+
+@pytest.mark.parametrize("learner", [C45Classifier, PartClassifier])
+def test_a_last_class_without_weight_keeps_its_place(learner):
+    model = learner().fit({"x": range(30)}, np.repeat([0, 1, 2], 10), np.repeat([1, 1, 0], 10))
+    assert model.predict_proba({"x": [0, 15]}).argmax(axis=1).tolist() == [0, 1]
 
 
 def test_the_tree_is_saved_and_shown(run, loans):

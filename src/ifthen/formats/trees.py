@@ -9,6 +9,7 @@ from ifthen.rules.model import Model
 from ifthen.rules.tree import Node, Tree, conjuncts
 
 _BOX_WIDTH = 40
+_ROOT = "all rows"
 
 
 class TreeView:
@@ -41,16 +42,16 @@ class TreeView:
         for number, (depth, test, outcome) in enumerate(self._labels()):
             text = "\\l".join(_escaped(line) for line in (*_lines(test), outcome) if line)
             style = ', style="rounded,filled"' if outcome else ""
-            lines.append(f'  n{number} [label="{text or "all rows"}\\l"{style}]')
+            lines.append(f'  n{number} [label="{text or _ROOT}\\l"{style}]')
             parents[depth:] = [number]
             lines += [f"  n{parents[-2]} -> n{number}"] if depth else []
         return "\n".join([*lines, "}"])
 
     def __repr__(self) -> str:
-        labels = list(self._labels())
+        (_, _, at_root), *labels = self._labels()
         return "\n".join(
             "|   " * (depth - 1) + " ".join(filter(None, (test, outcome)))
-            for depth, test, outcome in labels[1:] or labels
+            for depth, test, outcome in labels or [(1, _ROOT, at_root)]
         )
 
     def _labels(self) -> Iterator[tuple[int, str, str]]:

@@ -38,7 +38,9 @@ class GreedyClassifier(RuleClassifier):
 
     def _list_of(self, rules: Sequence[tuple[Condition, ...]], training: ClassTraining) -> Block:
         """A decision list within `max_rules`."""
-        block = fitted_block("first", rules, training)
+        return self._within_limit(fitted_block("first", rules, training), training)
+
+    def _within_limit(self, block: Block, training: ClassTraining) -> Block:
         if self.max_rules is None or len(block.rules) <= self.max_rules:
             return block
         kept = best_within(block.rules, training, self.max_rules)

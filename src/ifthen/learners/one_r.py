@@ -8,6 +8,7 @@ import numpy as np
 from ifthen.learners import settings
 from ifthen.learners.base import Learned
 from ifthen.learners.greedy import GreedyClassifier
+from ifthen.learners.outcomes import fitted_block
 from ifthen.learners.training import ClassTraining
 from ifthen.rules.table import Floats
 from ifthen.search.bitsets import Ints
@@ -50,7 +51,8 @@ class OneRClassifier(GreedyClassifier):
             rules = [[(column, rank, rank)] for rank in range(len(encoded.values[column]))]
         decoder = Decoder(encoded)
         conditions = [decoder.conditions(tests) for tests in [*rules, [(column, GAP, GAP)]]]
-        return Learned(self._list_of(conditions, training), encoded.digest)
+        block = fitted_block("first", conditions, training, exclusive=self.max_rule_length != 1)
+        return Learned(self._within_limit(block, training), encoded.digest)
 
     def _buckets(
         self, encoded: Encoded, column: int, labels: Ints, totals: Floats

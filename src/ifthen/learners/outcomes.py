@@ -16,16 +16,26 @@ from ifthen.rules.tree import Tree
 
 
 def fitted_block(
-    combine: Combine, conditions: Sequence[tuple[Condition, ...]], training: Training[Any]
+    combine: Combine,
+    conditions: Sequence[tuple[Condition, ...]],
+    training: Training[Any],
+    exclusive: bool = False,
 ) -> Block:
-    block = with_statistics(
-        Block(combine, tuple(Rule(each, ()) for each in conditions), Rule((), ())), training
+    blank = [Rule(each, ()) for each in (*conditions, ())]
+    *rules, default = (
+        replace(rule, outcome=outcome_of(rule.statistics, training))
+        for rule in counted_block(combine, blank, training, exclusive).with_default
     )
-    rules = [rule for rule in block.rules if rule.statistics and rule.statistics.covered]
-    *fitted, default = (
-        replace(r, outcome=outcome_of(r.statistics, training)) for r in (*rules, block.default)
-    )
-    return Block(combine, tuple(fitted), default)
+    return Block(combine, tuple(rules), default)
+
+
+def counted_block(
+    combine: Combine, rules: Sequence[Rule], training: Training[Any], exclusive: bool = False
+) -> Block:
+    """With statistics, and without the rules that act on no row. The last rule is the default."""
+    block = with_statistics(Block(combine, tuple(rules[:-1]), rules[-1]), training, exclusive)
+    acting = (rule for rule in block.rules if rule.statistics and rule.statistics.covered)
+    return replace(block, rules=tuple(acting))
 
 
 def tree_block(tree: Tree, outcomes: Sequence[Outcome]) -> Block:

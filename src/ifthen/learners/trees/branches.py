@@ -1,110 +1,71 @@
 """From grown nodes to the tree that users see."""
 
-import heapq
-import math
-from collections import defaultdict
+from itertools import chain
 
-from ifthen.learners.trees.grown import Conditions, Grown, internal_nodes
+import numpy as np
+
+from ifthen.learners.trees.grown import Conditions, Grown
 from ifthen.learners.trees.nursery import NONE
 from ifthen.rules.conditions import Category, Test
+from ifthen.rules.table import Floats
 from ifthen.rules.tree import Node, Tree
 from ifthen.search.encoding import Encoded
 
-# The position of the node that it leads to, or NONE for a shared leaf, and its test.
-Branch = tuple[int, Test]
+# For each node that splits: its children, in groups that share a branch. A group of several is a
+# leaf. The first group, which may be empty, also takes the categories that have no rows there.
+Layout = dict[int, list[list[int]]]
+# The nodes whose class weights it has, and its test.
+Branch = tuple[list[int], Test]
 
 
 class Branches:
     def __init__(self, nodes: list[Grown], encoded: Encoded) -> None:
         self._nodes, self._encoded, self._conditions = nodes, encoded, Conditions(encoded)
-        self._from = {
-            position: self._branches(nodes[position]) for position in internal_nodes(nodes)
-        }
 
-    def tree(self) -> Tree:
-        made, stack = [], [(0, Node(0))]
+    def tree(self, layout: Layout, counts: Floats, closed: bool = False) -> tuple[Tree, Floats]:
+        """The tree, and the class weights of each leaf and then of the root.
+
+        `closed` gives every node a branch for unseen categories, so that the last leaf is `else`.
+        """
+        made, leaves, exhaustive = [], [], True
+        stack = [([0], Node(0), 0 in layout)]
         while stack:
-            position, node = stack.pop()
+            members, node, splits = stack.pop()
             made.append(node)
-            for child, test in reversed(self._from.get(position, ())):
-                stack.append((child, Node(node.depth + 1, test)))
-        return Tree(tuple(made), all(map(self._is_exhaustive, self._from)))
+            if not splits:
+                leaves.append(members)
+                continue
+            (position,) = members
+            branches = self._branches(self._nodes[position], layout[position], closed)
+            exhaustive &= self._is_exhaustive(position, branches)
+            for own, test in reversed(branches):
+                splits = len(own) == 1 and own[0] in layout
+                stack.append((own or members, Node(node.depth + 1, test), splits))
+        starts = np.cumsum([0, *map(len, leaves)])
+        return Tree(tuple(made), exhaustive), np.add.reduceat(counts[[*chain(*leaves), 0]], starts)
 
-    def cut_back(self, max_rules: int) -> None:
-        """Undo the lowest split that saves fewest errors a rule, until the rules are few enough."""
-        lowest = sorted(
-            self._cost(position) for position in self._from if self._is_lowest(position)
-        )
-        n_added = sum(len(branches) - 1 for branches in self._from.values())
-        # The last leaf is the default, unless some category has no branch.
-        leaky = {position for position in self._from if not self._is_exhaustive(position)}
-        while n_added + bool(leaky) > max_rules:
-            _, position = heapq.heappop(lowest)
-            parent = self._nodes[position].parent
-            n_added -= len(self._from.pop(position)) - 1
-            leaky.discard(position)
-            if position and self._is_lowest(parent):
-                heapq.heappush(lowest, self._cost(parent))
-
-    def _is_lowest(self, position: int) -> bool:
-        return not any(child in self._from for child, _ in self._from[position])
-
-    def _cost(self, position: int) -> tuple[float, int]:
-        node = self._nodes[position]
-        saved = node.errors - sum(self._nodes[child].errors for child in node.children)
-        return saved / (len(self._from[position]) - 1), position
-
-    def _is_exhaustive(self, position: int) -> bool:
+    def _is_exhaustive(self, position: int, branches: list[Branch]) -> bool:
         """Whether even a category that training never saw has a branch."""
         is_category = self._encoded.columns[self._nodes[position].column].kind == "category"
-        tests = (test for _, test in self._from[position])
-        return not is_category or any(isinstance(t, Category) and t.negated for t in tests)
+        return not is_category or any(isinstance(t, Category) and t.negated for _, t in branches)
 
-    def _branches(self, node: Grown) -> list[Branch]:
+    def _branches(self, node: Grown, groups: list[list[int]], closed: bool) -> list[Branch]:
         """A gap follows the heaviest branch."""
-        nodes, n_values = self._nodes, len(self._encoded.values[node.column])
-        if node.cut != NONE or n_values == 2:
+        nodes, column = self._nodes, node.column
+        is_category = self._encoded.columns[column].kind == "category"
+        if is_two_way(node, self._encoded) and not (closed and is_category):
             return [
-                (at, self._conditions.test(node.ranks(nodes[at].branch), at == node.heaviest))
+                ([at], self._conditions.test(node.ranks(nodes[at].branch), at == node.heaviest))
                 for at in node.children
             ]
-        heaviest = nodes[node.heaviest].branch
-        return [
-            (child, self._conditions.one_of(node.column, ranks, heaviest in ranks))
-            for child, ranks in self._groups(node, n_values)
-        ]
-
-    def _groups(self, node: Grown, n_values: int) -> list[tuple[int, list[int]]]:
-        """Categories whose leaves agree share one. Those without rows get the class of `node`."""
-        children = [self._nodes[child] for child in node.children]
-        alike = _alike([child for child in children if not child.n_children])
-        absent = list(set(range(n_values)).difference(child.branch for child in children))
-        shared = {rank for ranks in alike.values() for rank in ranks}
-        if len(alike.get(node.label, ())) == len(children):
-            alike, shared = {}, set()
-        alike[node.label] = alike.get(node.label, []) + absent
-        groups = [(NONE, ranks) for ranks in alike.values() if ranks]
-        groups += [
-            (at, [child.branch])
-            for at, child in enumerate(children, node.first)
-            if child.branch not in shared
-        ]
-        return sorted(groups, key=lambda group: min(group[1]))
+        ranks = [[nodes[at].branch for at in group] for group in groups]
+        ranks[0] = list(set(range(len(self._encoded.values[column]))).difference(*ranks[1:]))
+        branches = []
+        for at in sorted((at for at, own in enumerate(ranks) if own), key=lambda i: min(ranks[i])):
+            write = self._conditions.all_but if closed and at == 0 else self._conditions.one_of
+            branches.append((groups[at], write(column, ranks[at], node.heaviest in groups[at])))
+        return branches
 
 
-def _alike(leaves: list[Grown]) -> dict[int, list[int]]:
-    """The branches of each class's leaves, less those that are clearly purer or less pure."""
-    by_class = defaultdict(list)
-    for leaf in leaves:
-        by_class[leaf.label].append(leaf)
-    alike = {}
-    for label, own in by_class.items():
-        rate = sum(leaf.errors for leaf in own) / sum(leaf.weight for leaf in own)
-        alike[label] = [leaf.branch for leaf in own if _is_near(leaf, rate)]
-    return alike
-
-
-def _is_near(leaf: Grown, rate: float) -> bool:
-    """Within two standard errors, and the usual half a row."""
-    expected = leaf.weight * rate
-    return abs(leaf.errors - expected) <= 2 * math.sqrt(max(expected * (1 - rate), 0)) + 0.5
+def is_two_way(node: Grown, encoded: Encoded) -> bool:
+    return node.cut != NONE or len(encoded.values[node.column]) == 2

@@ -6,6 +6,7 @@ import numpy as np
 
 from ifthen.learners.trees.nursery import ENTER, N_NODES, NONE, Nursery, Scratch
 from ifthen.rules.table import Floats
+from ifthen.search.bitsets import Ints
 from ifthen.search.classes import clear, x_log_x
 from ifthen.search.compiling import helper, inline, signed
 from ifthen.search.histograms import Binned, fetch_ahead
@@ -98,17 +99,22 @@ def copy_test(source: Any, node: Any) -> None:
 
 
 @helper
-def weigh(nursery: Nursery, node: Any, scratch: Scratch) -> None:
-    """Set the weight, the class, the errors and the entropy that the node has as a leaf."""
-    counts, labels = scratch.by_class[0], scratch.histograms.labels
+def count_classes(nursery: Nursery, start: int, stop: int, labels: Ints, counts: Floats) -> None:
+    """The weight of each class between two places in the pool."""
     clear(counts)
-    for at in range(node.start, node.stop):
+    for at in range(start, stop):
         counts[np.uint32(labels[np.uint32(nursery.rows[at])])] += nursery.weights[at]
-    for at in range(node.gaps_start, node.gaps_stop):
-        counts[labels[nursery.rows[at]]] += nursery.weights[at] * node.share
+
+
+@helper
+def weigh(nursery: Nursery, position: int, labels: Ints, in_gaps: Floats) -> None:
+    """Set what the node has as a leaf. `in_gaps` is each class's weight in its parent's gaps."""
+    node, counts = nursery.nodes[position], nursery.counts[position]
+    count_classes(nursery, node.start, node.stop, labels, counts)
     weight = terms = 0.0
     node.label = 0
     for label in range(len(counts)):
+        counts[label] += in_gaps[label] * node.share
         weight, terms = weight + counts[label], terms + x_log_x(counts[label])
         node.label = label if counts[label] > counts[node.label] else node.label
     node.weight, node.errors = weight, weight - counts[node.label]

@@ -14,7 +14,7 @@ from ifthen.learners.trees.nursery import (
 )
 from ifthen.learners.trees.pessimism import pessimism_at
 from ifthen.messages import count
-from ifthen.rules.table import Mask
+from ifthen.rules.table import Floats, Mask
 from ifthen.search.encoding import Encoded
 from ifthen.search.refining import histograms_for
 
@@ -46,7 +46,8 @@ class Grower:
             pessimism_at(confidence),
             _averaged(encoded),
         )
-        self._nursery = nursery_for(1024 + self._scratch.by_branch.shape[1], 8 * n_rows)
+        n_nodes = 1024 + self._scratch.by_branch.shape[1]
+        self._nursery = nursery_for(n_nodes, 8 * n_rows, self._scratch.by_class.shape[1])
         self._nursery.rows[:n_rows] = np.arange(n_rows)
         self._nursery.weights[:n_rows] = data.weights if len(data.weights) else 1
         self._nursery.nodes["stop"][0] = n_rows
@@ -63,6 +64,11 @@ class Grower:
             else:
                 progress.report(f"Growing a tree: {count(self._nursery.sizes[N_NODES], 'node')}")
         return self._nursery.nodes[: self._nursery.sizes[N_NODES]]
+
+    @property
+    def counts(self) -> Floats:
+        """For each node of the latest tree, the weight of each class up to the last with rows."""
+        return self._nursery.counts[: self._nursery.sizes[N_NODES]]
 
     def remove_covered(self, leaf: int) -> None:
         walking.remove_covered(self._data, self._nursery, leaf)

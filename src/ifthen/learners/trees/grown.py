@@ -69,8 +69,18 @@ class Conditions:
         """Most of a column's categories are written as `not in` the rest."""
         if len(ranks) == 1:
             return self.test((column, min(ranks), min(ranks)), or_missing)
+        if 2 * len(ranks) > len(self._encoded.values[column]):
+            return self.all_but(column, ranks, or_missing)
+        return self._category(column, ranks, False, or_missing)
+
+    def all_but(self, column: int, ranks: Collection[int], or_missing: bool) -> Test:
+        """These categories and any unseen one, as `not in` the others."""
+        others = set(range(len(self._encoded.values[column]))).difference(ranks)
+        return self._category(column, others, True, or_missing)
+
+    def _category(
+        self, column: int, ranks: Collection[int], negated: bool, or_missing: bool
+    ) -> Test:
         name, values = self._encoded.columns[column].name, self._encoded.values[column]
         assert isinstance(values, tuple)
-        negated = 2 * len(ranks) > len(values)
-        listed = set(range(len(values))).difference(ranks) if negated else ranks
-        return Category(name, tuple(values[rank] for rank in sorted(listed)), negated, or_missing)
+        return Category(name, tuple(values[rank] for rank in sorted(ranks)), negated, or_missing)

@@ -68,6 +68,8 @@ class Options(NamedTuple):
 
 class Nursery(NamedTuple):
     nodes: Nodes
+    # For each node, the weight of each class.
+    counts: Floats
     # A stack of the nodes that are not done.
     open: Ints
     # Indexed by N_NODES and N_OPEN.
@@ -87,14 +89,15 @@ class Scratch(NamedTuple):
     by_branch: Floats
 
 
-def nursery_for(n_nodes: int, n_places: int) -> Nursery:
+def nursery_for(n_nodes: int, n_places: int, n_classes: int) -> Nursery:
     nodes, sizes = np.zeros(n_nodes, NODE), np.zeros(2, np.int64)
     rows, weights = np.empty(n_places, np.int32), np.empty(n_places)
-    return Nursery(nodes, np.empty(n_nodes, np.int32), sizes, rows, weights)
+    counts = np.empty((n_nodes, n_classes))
+    return Nursery(nodes, counts, np.empty(n_nodes, np.int32), sizes, rows, weights)
 
 
 def enlarged(old: Nursery, n_nodes: int, n_places: int) -> Nursery:
-    new = nursery_for(n_nodes, n_places)
+    new = nursery_for(n_nodes, n_places, old.counts.shape[1])
     for name in Nursery._fields:
         kept = getattr(old, name)
         getattr(new, name)[: len(kept)] = kept

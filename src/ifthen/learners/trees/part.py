@@ -6,13 +6,16 @@ import numpy as np
 
 from ifthen import progress
 from ifthen.learners.base import Learned
+from ifthen.learners.outcomes import counted_block
 from ifthen.learners.training import ClassTraining
 from ifthen.learners.trees.base import PessimisticClassifier
 from ifthen.learners.trees.grower import Grower
 from ifthen.learners.trees.grown import Conditions, grown_of
+from ifthen.learners.trees.leaves import leaf_outcomes
 from ifthen.learners.trees.nursery import DONE, NONE, Nodes
 from ifthen.messages import count
 from ifthen.rules.conditions import Condition, merge
+from ifthen.rules.model import Rule
 from ifthen.rules.table import Mask
 from ifthen.search.encoding import Encoded
 
@@ -25,13 +28,16 @@ class PartClassifier(PessimisticClassifier):
 
     def _search(self, encoded: Encoded, training: ClassTraining, seed: int) -> Learned:
         grower = Grower(encoded, self.min_rows, self.max_rule_length, self.confidence, partial=True)
-        conditions, rules = Conditions(encoded), []
+        conditions, rules, counts = Conditions(encoded), [], []
         has_gaps = encoded.data.bins.min(axis=0) == 0
         while leaf := _heaviest_leaf(nodes := grower.grow()):
             rules.append(_path_to(leaf, nodes, conditions, has_gaps))
+            counts.append(grower.counts[leaf].copy())
             grower.remove_covered(leaf)
             progress.report(f"Growing partial trees: {count(len(rules), 'rule')}")
-        return Learned(self._list_of(rules, training), encoded.digest)
+        outcomes = leaf_outcomes(np.array([*counts, grower.counts[0]]), len(training.class_counts))
+        block = counted_block("first", list(map(Rule, [*rules, ()], outcomes)), training)
+        return Learned(self._within_limit(block, training), encoded.digest)
 
 
 def _heaviest_leaf(nodes: Nodes) -> int:

@@ -7,7 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from ifthen.learners.trees.dividing import branch_of, copy_test, divide, take_in_gaps, weigh
+from ifthen.learners.trees.dividing import (
+    branch_of,
+    copy_test,
+    count_classes,
+    divide,
+    take_in_gaps,
+    weigh,
+)
 from ifthen.learners.trees.nursery import (
     DECIDE,
     DONE,
@@ -19,13 +26,16 @@ from ifthen.learners.trees.nursery import (
     NONE,
     REVISIT,
     TRY,
+    Nodes,
     Nursery,
     Options,
     Scratch,
 )
 from ifthen.learners.trees.pessimism import expected_errors
 from ifthen.learners.trees.splitting import NOISE, choose_test
-from ifthen.search.compiling import helper, inline, kernel
+from ifthen.search.bitsets import Ints
+from ifthen.search.classes import clear
+from ifthen.search.compiling import helper, inline, kernel, signed
 from ifthen.search.histograms import Binned
 
 FINISHED, PAUSED, NEEDS_NODES, NEEDS_PLACES = 0, 1, 2, 3
@@ -65,7 +75,8 @@ def _plant(nursery: Nursery, scratch: Scratch) -> None:
     root = nursery.nodes[0]
     root.column, root.cut, root.n_children = NONE, NONE, 0
     root.purpose, root.step, root.free = GROW, ENTER, root.stop
-    weigh(nursery, root, scratch)
+    clear(scratch.by_class[0])
+    weigh(nursery, signed(0), scratch.histograms.labels, scratch.by_class[0])
     nursery.open[0], nursery.sizes[N_NODES], nursery.sizes[N_OPEN] = 0, 1, 1
 
 
@@ -74,10 +85,11 @@ def _enter(
     data: Binned, nursery: Nursery, position: int, options: Options, scratch: Scratch
 ) -> None:
     node = nursery.nodes[position]
-    if node.gaps_stop > node.gaps_start:
-        take_in_gaps(nursery, node)
     is_divisible = node.weight >= 2 * options.min_rows - NOISE and node.depth < options.max_depth
-    if node.purpose == GROW and is_divisible and node.errors > NOISE:
+    needs_test = node.purpose == GROW and is_divisible and node.errors > NOISE
+    if node.gaps_stop > node.gaps_start and (needs_test or node.column != NONE):
+        take_in_gaps(nursery, node)
+    if needs_test:
         for at in range(node.start, node.stop):
             data.weights[np.uint32(nursery.rows[at])] = nursery.weights[at]
         choose_test(data, nursery.rows[node.start : node.stop], node, options, scratch)
@@ -92,18 +104,37 @@ def _enter(
 
 @helper
 def _open_children(nursery: Nursery, node: Any, options: Options, scratch: Scratch) -> None:
-    nodes, stack, bottom = nursery.nodes, nursery.open, nursery.sizes[N_OPEN]
+    nodes, labels, in_gaps = nursery.nodes, scratch.histograms.labels, scratch.by_class[0]
+    first, bottom = nodes[node.first], nursery.sizes[N_OPEN]
+    count_classes(nursery, first.gaps_start, first.gaps_stop, labels, in_gaps)
     for position in range(node.first + node.n_children - 1, node.first - 1, -1):
         child = nodes[position]
-        weigh(nursery, child, scratch)
+        weigh(nursery, position, labels, in_gaps)
         if child.column == NONE and (child.errors <= NOISE or child.weight < options.min_rows):
             _make_leaf(child, options)
-            continue
-        at = nursery.sizes[N_OPEN]
-        while options.partial and at > bottom and nodes[stack[at - 1]].entropy < child.entropy:
-            stack[at], at = stack[at - 1], at - 1
-        stack[at] = position
-        nursery.sizes[N_OPEN] += 1
+        else:
+            nursery.open[nursery.sizes[N_OPEN]] = position
+            nursery.sizes[N_OPEN] += 1
+    if options.partial:
+        _put_purest_last(nodes, nursery.open[bottom : nursery.sizes[N_OPEN]])
+
+
+@helper
+def _put_purest_last(nodes: Nodes, positions: Ints) -> None:
+    """Shell's sort, since a test on categories may have thousands of branches."""
+    stride = len(positions)
+    while stride > 1:
+        stride = stride // 3 + (stride % 3 > 0)
+        for start in range(stride, len(positions)):
+            at, moved = start, positions[start]
+            while at >= stride and _is_purer(nodes, positions[at - stride], moved):
+                positions[at], at = positions[at - stride], at - stride
+            positions[at] = moved
+
+
+@inline
+def _is_purer(nodes: Nodes, first: int, second: int) -> bool:
+    return bool((nodes[first].entropy, first) < (nodes[second].entropy, second))
 
 
 @helper
