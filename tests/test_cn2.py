@@ -142,3 +142,22 @@ def test_one_r_picks_the_column_with_fewest_errors(seed, messy):
     X = X.select_dtypes(exclude="float")
     best = max(pd.crosstab(X[name].fillna("?"), y).max(axis=1).sum() for name in X)
     assert (OneRClassifier().fit(X, y).predict(X) == y).sum() == best
+
+
+@pytest.mark.parametrize("ordered", [True, False])
+def test_rules_grow_with_a_large_table_but_a_rare_class_gets_one(ordered):
+    random = np.random.default_rng(0)
+    X = pd.DataFrame({"x": random.random(12_000)})
+    y = np.where(X.x.rank() <= 3, 2, random.random(12_000) < X.x)
+    model = CN2Classifier(ordered=ordered).fit(X, y)
+    assert min(rule.statistics.covered for rule in model.rules_.model.rules[:-1]) >= 3
+    common = model.rules_.to_frame().query("then != 2")[:-1]
+    assert common.correct.min() >= 6
+    assert (model.predict(X[y == 2]) == 2).all()
+
+
+def test_the_least_rows_of_a_small_table_are_one():
+    random = np.random.default_rng(0)
+    X, y = random.integers(9, size=(9_000, 2)), random.integers(2, size=9_000)
+    X[0], y[0] = 9, 0
+    assert str(CN2Classifier().fit(X, y).rules_) == str(CN2Classifier(min_rows=1).fit(X, y).rules_)

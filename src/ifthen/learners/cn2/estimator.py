@@ -20,12 +20,16 @@ from ifthen.learners.training import ClassTraining
 from ifthen.messages import count
 from ifthen.rules.conditions import Condition, merge
 from ifthen.rules.model import Block, Rule
+from ifthen.rules.table import Floats
 from ifthen.search.encoding import Encoded
 from ifthen.search.refining import histograms_for
 from ifthen.search.thresholds import Decoder
 
 # The search ends by itself sooner than this.
 _MOST_TESTS = 100
+# In a large table a rule covers, by default, one such part of it or of its class if that is less.
+_LARGE_TABLE = 10_000
+_PARTS_OF_TABLE, _PARTS_OF_CLASS = 2000, 50
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -39,7 +43,8 @@ class CN2Classifier(GreedyClassifier):
         m: For the m-estimate, how many imaginary rows pull a rule's precision to the prior.
         beam_width: How many rules of each length are narrowed further.
         alpha: The significance level that a rule must reach; 1 switches the test off.
-        min_rows: The weight of its own class that a rule must cover.
+        min_rows: The weight of its own class that a rule must cover. With None, it grows
+            with large tables.
         not_equal: Whether rules may test that a column is not some category.
 
     The other parameters are described at `RuleLearner`.
@@ -52,7 +57,7 @@ class CN2Classifier(GreedyClassifier):
         "m": settings.between(0, 1_000_000),
         "beam_width": settings.whole(1, most=1000),
         "alpha": settings.between(0, 1),
-        "min_rows": settings.whole(1),
+        "min_rows": settings.whole(1, or_none=True),
         "not_equal": settings.FLAG,
     }
     ordered: bool = True
@@ -60,7 +65,7 @@ class CN2Classifier(GreedyClassifier):
     m: float = 22
     beam_width: int = 5
     alpha: float = 1
-    min_rows: int = 1
+    min_rows: int | None = None
     not_equal: bool = True
 
     def _search(self, encoded: Encoded, training: ClassTraining, seed: int) -> Learned:
@@ -78,8 +83,15 @@ class CN2Classifier(GreedyClassifier):
         beam = beam_for(int(self.beam_width), longest, len(labels), len(classes))
         critical = chdtri(max(len(classes) - 1, 1), self.alpha) if self.alpha < 1 else -np.inf
         heuristic, left = HEURISTICS.index(self.heuristic), np.empty(len(classes) + 1)
-        judge = Judge(heuristic, float(self.m), self.min_rows - 1e-3, float(critical), left)
+        least = self._least_rows(encoded.weight_by(labels)) - 1e-3
+        judge = Judge(heuristic, float(self.m), least, float(critical), left)
         return Search(encoded.data, histograms, beam, judge, bool(self.not_equal))
+
+    def _least_rows(self, totals: Floats) -> Floats:
+        """For each class. Rules for a row or two would make the time quadratic on noise."""
+        if self.min_rows is not None or totals.sum() < _LARGE_TABLE:
+            return np.full(len(totals), float(self.min_rows or 1))
+        return np.asarray(np.clip(totals // _PARTS_OF_CLASS, 1, totals.sum() // _PARTS_OF_TABLE))
 
     def _vote_of(self, found: list[tuple[Condition, ...]], training: ClassTraining) -> Block:
         block = fitted_block(

@@ -20,8 +20,8 @@ _SLIVER = 0.1
 class Judge(NamedTuple):
     heuristic: int
     m: float
-    # The least weight of its own class that a rule must cover.
-    least: float
+    # For each class, the least weight of it that a rule for it must cover.
+    least: Floats
     # The likelihood ratio statistic that a rule must reach.
     critical: float
     # The weight of each class among the rows that are left, and then their total.
@@ -38,7 +38,7 @@ def judged(counts: Floats, labels: Ints, target: int, judge: Judge) -> tuple[flo
         if labels[at] == target or (target == ANY_CLASS and counts[at] > most):
             label, positive = labels[at], counts[at]
         most = counts[at] if counts[at] > most else most
-    if positive < judge.least:
+    if positive == 0 or positive < judge.least[label]:
         return -math.inf, -math.inf
     hope = _value(positive, positive, label, judge)
     for at in range(len(counts) if target == ANY_CLASS else 0):
