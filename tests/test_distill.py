@@ -1,6 +1,7 @@
 """`ifthen distill`."""
 
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -46,7 +47,7 @@ def save_pipeline(frame, encoder):
 def test_a_pipeline_is_explained_saved_and_shown(distill, run, loans):
     save_pipeline(loans[["home", "age", "income", "decision"]], OneHotEncoder())
     result = distill("--oracle", "model.joblib", "--target", "decision", "-o", "tree.json")
-    assert "Fidelity to the black box, on 80 held-out rows\nAgreement  100.0%" in result.out
+    assert re.search(r"to the black box, on [78]\d held-out rows\nAgreement  100.0%", result.out)
     assert "always accept" in result.out
     assert "accuracy is 100.0%" in result.out.replace("\n", " ")
     rules = ifthen.load("tree.json")
@@ -120,6 +121,7 @@ def test_the_help_warns_that_code_is_run(run):
         ("--oracle model.joblib -o model.joblib", "would destroy an input"),
         ("--oracle model.joblib --reader polars", "no reader 'polars'"),
         ("--predictions decision --target decision", "cannot be both"),
+        ("--predictions decision --reader pandas", "--reader is for --oracle"),
         ("--predictions noise", "continuous"),
         ("--predictions decision --set sampler=any", "sampler must be"),
     ],
@@ -129,3 +131,40 @@ def test_mistakes_are_explained(distill, loans, arguments, message):
     result = distill(*arguments.split())
     assert result.code == 1
     assert message in result.err
+
+
+def test_predictions_may_be_probabilities(distill, loans):
+    chance = np.where(loans.income > 35, 0.8, 0.1)
+    loans.assign(chance=np.r_[np.nan, chance[1:]]).to_csv("chances.csv", index=False)
+    result = distill("--predictions", "chance", "--json", data="chances.csv")
+    summary = json.loads(result.out)
+    assert summary["classes"] == [0, 1]
+    assert summary["fidelity"]["agreement"] > 0.95
+    assert "probabilities" in result.err
+
+
+def test_a_model_of_fewer_unnamed_columns_is_explained(distill, loans):
+    model = DecisionTreeClassifier().fit(loans[["income", "age"]].to_numpy(), loans.decision)
+    joblib.dump(model, "model.joblib")
+    error = " ".join(distill("--oracle", "model.joblib", "-t", "decision").err.split())
+    assert "takes 2 columns and does not name them, but the data has 4" in error
+
+
+def test_many_answers_do_not_flood_the_report(distill, loans):
+    loans.assign(amount=loans.income).to_csv("amounts.csv", index=False)
+    result = distill("--predictions", "amount", data="amounts.csv")
+    table, rest = result.out.partition("Black box's answer")[2].split("And ")
+    assert len(table.splitlines()) <= 22
+    assert "rarer answers" in rest
+    assert "each is taken as a class" in " ".join(result.err.split())
+
+
+def test_a_dirty_cell_is_named(distill, loans):
+    incomes = ["oops", *loans.income[1:]]
+    loans.assign(income=incomes).to_csv("dirty.csv", index=False)
+    result = distill("--oracle", "black_box:decide", "-t", "decision", data="dirty.csv")
+    assert "Column 'income' has 'oops' among its numbers" in " ".join(result.err.split())
+
+
+def test_learn_points_to_distill(distill, run):
+    assert "ifthen distill" in run("learn", "loans.csv", "-t", "decision", "--with", "trepan").err

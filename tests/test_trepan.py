@@ -12,7 +12,9 @@ from sklearn.tree import DecisionTreeClassifier
 
 import ifthen
 from ifthen import IfthenError, Remark, RuleSet, TrepanClassifier
+from ifthen.learners.trepan import thresholds
 from ifthen.rules.conditions import tests_in as literals_in
+from ifthen.rules.uncertainty import wilson_interval
 
 FLAGS = pd.DataFrame(itertools.product([False, True], repeat=12), columns=list("abcdefghijkl"))
 
@@ -237,3 +239,40 @@ def test_rows_without_an_answer_are_skipped(points):
 def test_a_bad_oracle_is_explained(points, oracle, message):
     with pytest.raises(IfthenError, match=message):
         trepan(oracle).fit(points)
+
+
+@pytest.mark.parametrize("n_rows", [40, 200])
+@pytest.mark.parametrize("repeated", [False, True])
+def test_copies_of_noise_show_no_fidelity(points, n_rows, repeated):
+    X, y = points[:n_rows], np.random.default_rng(1).integers(2, size=n_rows)
+    rows = np.arange(n_rows).repeat(9)
+    given = (X.iloc[rows], y[rows]) if repeated else (X, y, np.full(n_rows, 100))
+    fidelity = TrepanClassifier(max_nodes=40).fit(*given).fidelity_
+    assert fidelity.against_baseline != "better"
+    assert fidelity.interval == pytest.approx(wilson_interval(fidelity.agreement, n_rows / 5))
+
+
+def test_common_rows_fall_on_both_sides():
+    X = FLAGS[["a", "b", "c"]][::8]
+    fidelity = trepan().fit(X, X.a & X.b | X.c).fidelity_
+    assert (fidelity.rows, fidelity.agreement) == (102, 1)
+
+
+@pytest.mark.parametrize("shaped", [lambda p: p, lambda p: np.column_stack([1 - p, p])])
+def test_rows_without_a_probability_are_skipped(points, shaped):
+    with pytest.warns(Remark) as remarks:
+        model = trepan(lambda X: shaped(X.p.mask(X.r < 0.1).to_numpy())).fit(points)
+    assert any(f"Skipped {(points.r < 0.1).sum()} rows" in str(r.message) for r in remarks)
+    assert model.predict({"p": [0.49, 0.51]}).tolist() == [0, 1]
+
+
+def test_a_models_method_keeps_the_names_of_its_classes(points):
+    oracle = LogisticRegression().fit(points, np.where(points.p > 0.5, "up", "low"))
+    with pytest.warns(Remark, match="probabilities"):
+        assert trepan(oracle.predict_proba).fit(points).classes_.tolist() == ["low", "up"]
+
+
+def test_a_cut_among_too_many_values_is_sought_near_the_coarse_one(monkeypatch):
+    monkeypatch.setattr(thresholds, "_MOST_CELLS", 200)
+    x = np.arange(5000)
+    assert first_rule(trepan(holdout=0).fit({"x": x}, x > 1234)) in ("x <= 1234", "x > 1234")

@@ -20,7 +20,8 @@ def distill(
     data: options.DataFile,
     oracle: Annotated[str | None, optional("MODEL", _ORACLE)] = None,
     predictions: Annotated[
-        str | None, optional("COLUMN", "The black box's answers, in place of --oracle.")
+        str | None,
+        optional("COLUMN", "The black box's answers, in place of --oracle."),
     ] = None,
     target: Annotated[
         str | None,
@@ -53,6 +54,8 @@ def distill(
 
     if (oracle is None) == (predictions is None):
         raise IfthenError("Give either --oracle MODEL or --predictions COLUMN.")
+    if reader is not None and oracle is None:
+        raise IfthenError("--reader is for --oracle; with --predictions, leave it out.")
     results.require_place(output, [data, Path(oracle) if oracle else None])
     with terminal.working(f"Reading {data.name!r}"), oracles.running_users_code():
         estimator = estimators.configured("TrepanClassifier", settings or [], seed)

@@ -13,6 +13,8 @@ _CONSTANTS = {"true": True, "false": False, "none": None}
 
 def estimator_name(learner: str, task: str | None, likely_task: Callable[[], str]) -> str:
     """The target is looked at only if the learner leaves a choice, and `task` does not make it."""
+    if learner.strip().lower() == "trepan":
+        raise IfthenError("TREPAN explains a black box, and has its own command: ifthen distill.")
     title, classifier, regressor = LEARNERS[find_name(learner, list(LEARNERS), "learner")]
     if task is None:
         task = likely_task() if regressor else "class"

@@ -9,6 +9,7 @@ from ifthen.messages import count
 from ifthen.rules.model import Model
 from ifthen.rules.quality import Fidelity
 
+_MOST_CLASSES = 20
 _VERDICTS = {
     "better": "The tree agrees with the black box more often than the baseline does.",
     "worse": "The tree agrees with the black box less often than the baseline does.",
@@ -40,9 +41,17 @@ def _print_agreement(model: Model, fidelity: Fidelity) -> None:
     print_against_baseline(model, "Agreement", fidelity.agreement, fidelity)
     print_paragraph(_VERDICTS[fidelity.against_baseline])
     print()
+    _print_classes(model, fidelity)
+    print()
+
+
+def _print_classes(model: Model, fidelity: Fidelity) -> None:
+    sizes = [each.rows for each in fidelity.classes]
+    given = sorted((at for at, size in enumerate(sizes) if size), key=lambda at: -sizes[at])
     rows = [
-        [label(name), numerals.rows(each.rows), share(each.recall)]
-        for name, each in zip(model.outputs, fidelity.classes, strict=True)
+        [label(model.outputs[at]), numerals.rows(sizes[at]), share(fidelity.classes[at].recall)]
+        for at in sorted(given[:_MOST_CLASSES])
     ]
     print_table(["Black box's answer", "Rows", "Agreement"], rows, 0)
-    print()
+    if rarer := given[_MOST_CLASSES:]:
+        print_paragraph(f"And {count(len(rarer), 'rarer answer')}, which --json lists.")

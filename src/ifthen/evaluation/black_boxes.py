@@ -14,9 +14,12 @@ from ifthen.data.typist import Typist
 from ifthen.evaluation.dataset import inputs_of
 from ifthen.evaluation.oracle_frames import READERS, TableFile, oracle_for
 from ifthen.learners import settings
+from ifthen.learners.trepan.answers import are_chances, likeliest, remark_on_chances
 from ifthen.learners.trepan.estimator import TrepanClassifier
 from ifthen.learners.trepan.oracle import Oracle
 from ifthen.messages import IfthenError, count, find_name, option, remark
+from ifthen.rules.schema import Column
+from ifthen.rules.table import Coded, Values
 from ifthen.ruleset import RuleSet
 
 
@@ -51,7 +54,7 @@ def distilled(
     truth = _labels(file, target) if target else None
     ignored = find_names(ignore, source.names)
     if predictions:
-        oracle, answers = None, _labels(file, predictions)
+        oracle, answers = None, _predictions(file, predictions)
     else:
         _, oracle, answers = _asked(black_box, file, _readers(black_box, reader), hidden, truth)
         ignored |= set(source.names) - set(oracle.names)
@@ -61,7 +64,19 @@ def distilled(
 
 
 def _labels(file: TableFile, name: str) -> Target:
-    return target_from(*Typist(file.source, file.overrides).infer(file.source.names.index(name)))
+    return target_from(*_column(file, name))
+
+
+def _predictions(file: TableFile, name: str) -> Target:
+    column, values = _column(file, name)
+    if isinstance(values, Coded) or not are_chances(values):
+        return target_from(column, values)
+    remark_on_chances()
+    return likeliest(values, None, name)
+
+
+def _column(file: TableFile, name: str) -> tuple[Column, Values]:
+    return Typist(file.source, file.overrides).infer(file.source.names.index(name))
 
 
 def _readers(black_box: Any, reader: str | None) -> Sequence[str]:

@@ -1,6 +1,7 @@
 """A file's rows as a black box expects them: as ifthen reads them, or as pandas does."""
 
 from collections.abc import Collection
+from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,7 +12,7 @@ from ifthen.data.frames import typed_frame
 from ifthen.data.overrides import Overrides
 from ifthen.data.sources import Source
 from ifthen.learners.trepan.oracle import Oracle
-from ifthen.messages import IfthenError, listing, name_key, option
+from ifthen.messages import IfthenError, count, listing, name_key, option
 from ifthen.ruleset import RuleSet
 
 READERS = ("pandas", "ifthen")
@@ -40,8 +41,20 @@ def oracle_for(black_box: Any, file: TableFile, reader: str, hidden: Collection[
             raise IfthenError(
                 f"The oracle takes {column!r} as an input, but {option('target')} is never one."
             )
+    _require_width(black_box, [ours[column] for column in wanted])
     shown = frame[list(wanted)].set_axis(list(wanted.values()), axis=1)
     return Oracle(black_box, shown, [ours[column] for column in wanted], len(frame))
+
+
+def _require_width(black_box: Any, names: list[str]) -> None:
+    """A model that was fitted on an array knows only how many columns it takes."""
+    width = getattr(black_box, "n_features_in_", None)
+    if isinstance(width, Integral) and width != len(names):
+        raise IfthenError(
+            f"The oracle takes {count(int(width), 'column')} and does not name them, but the data "
+            f"has {len(names):,} to give it: {listing(names)}. Use a file with just its columns, "
+            "in its order, or fit it on a data frame."
+        )
 
 
 def _as_pandas_reads(file: TableFile) -> pd.DataFrame:

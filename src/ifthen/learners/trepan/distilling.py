@@ -9,8 +9,9 @@ from ifthen.learners.base import Learned
 from ifthen.learners.finishing import finished_model
 from ifthen.learners.outcomes import tree_block, with_statistics
 from ifthen.learners.training import ClassTraining, Training
-from ifthen.learners.trepan.fidelity import fidelity_of, held_out_rows
+from ifthen.learners.trepan.fidelity import fidelity_of
 from ifthen.learners.trepan.growing import Grower, Limits, TopUp
+from ifthen.learners.trepan.holding import cases_of, held_out_rows
 from ifthen.learners.trepan.oracle import Oracle, Questioner
 from ifthen.learners.trepan.pruning import pruned
 from ifthen.learners.trepan.samplers import SAMPLERS, Path
@@ -40,6 +41,10 @@ class Subject(ClassTraining):
     # By the rows' positions in the user's table.
     truth: Target | None
 
+    def weights_at(self, positions: Indices) -> Floats:
+        assert isinstance(self.target, Answers)
+        return self.weights[self.target.positions.searchsorted(positions)]
+
 
 class Distillation:
     def __init__(self, subject: Subject, holdout: float, seed: int) -> None:
@@ -51,10 +56,12 @@ class Distillation:
         # In the order of their content, so that the order of the input decides nothing.
         encoded = encode(table, answers.codes, weights)
         table = replace(table, values={c.name: table.values[c.name] for c in encoded.columns})
-        is_held_out = held_out_rows(encoded.labels, holdout, self._random)
+        positions = answers.positions[encoded.order]
+        cases = cases_of(encoded, positions, subject.weights_at(positions))
+        is_held_out = held_out_rows(encoded.labels, cases, holdout, self._random)
         kept, held_out = encoded.order[~is_held_out], encoded.order[is_held_out]
         self._data_hash, self._positions = encoded.digest, answers.positions[kept]
-        self._held_out = table.take(held_out), answers.take(held_out)
+        self._held_out = table.take(held_out), answers.take(held_out), cases[is_held_out]
         self._real = Sample(
             table.take(kept), np.arange(len(kept)), answers.take(kept), weights[kept], len(kept)
         )
@@ -76,10 +83,11 @@ class Distillation:
         return Learned(block, self._data_hash, tree=tree, details=details, training=training)
 
     def _fidelity(self, model: Model) -> Fidelity | None:
-        (table, answers), truth = self._held_out, self._subject.truth
+        (table, answers, cases), truth = self._held_out, self._subject.truth
         if not table.n_rows:
             return None
-        return fidelity_of(model, table, answers, truth.take(answers.positions) if truth else None)
+        labels = truth.take(answers.positions) if truth else None
+        return fidelity_of(model, table, answers, cases, labels)
 
     def _top_up(self, oracle: Oracle, sampler_name: str) -> TopUp:
         questioner = Questioner(oracle, self._real.table, self._positions)

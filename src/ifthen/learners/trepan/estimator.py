@@ -19,8 +19,12 @@ from ifthen.learners.trepan.growing import Limits
 from ifthen.learners.trepan.oracle import Oracle
 from ifthen.learners.trepan.samplers import SAMPLERS
 from ifthen.messages import IfthenError, remark
+from ifthen.rules.model import Label
 from ifthen.rules.quality import Fidelity
 from ifthen.rules.table import Table
+
+# More numbers than this are more likely amounts than codes.
+_MANY_CLASSES = 50
 
 
 @dataclass(repr=False, eq=False)
@@ -128,8 +132,7 @@ class TrepanClassifier(RuleClassifier):
         if truth or oracle:
             target = replace(target, name=truth.name if truth else None)
         subject = Subject(table, target, weights, self.class_weight, oracle, truth)
-        if np.count_nonzero(subject.class_counts) == 1:
-            remark("The black box gives every real row the same class.")
+        _remark_on_classes(target.classes, int(np.count_nonzero(subject.class_counts)))
         return self._finish(subject, self._learn, settings.seed_of(self.random_state))
 
     def _learn(self, training: Subject, seed: int) -> Learned:
@@ -146,4 +149,14 @@ class TrepanClassifier(RuleClassifier):
             self.impurity,
             self.beam_width,
             self.literal_cost,
+        )
+
+
+def _remark_on_classes(classes: tuple[Label, ...], n_given: int) -> None:
+    if n_given == 1:
+        remark("The black box gives every real row the same class.")
+    elif n_given > _MANY_CLASSES and not isinstance(classes[0], str):
+        remark(
+            f"The black box gives {n_given:,} different numbers, and each is taken as a class; "
+            "if they are amounts, group them into a few classes first."
         )

@@ -1,4 +1,4 @@
-"""Holding real rows out, and measuring a tree on them."""
+"""Measuring a tree on the rows that were held out."""
 
 import numpy as np
 
@@ -7,29 +7,23 @@ from ifthen.messages import IfthenError, listing, remark
 from ifthen.rules.metrics import answers_of, quality_of
 from ifthen.rules.model import Model
 from ifthen.rules.quality import Accuracies, Fidelity
-from ifthen.rules.table import Indices, Mask, Table
-
-# Fewer rows than this would show nothing, and the tree would miss them.
-_FEWEST_HELD_OUT = 5
+from ifthen.rules.table import Indices, Table
+from ifthen.rules.uncertainty import wilson_interval
 
 
-def held_out_rows(labels: Indices, share: float, random: np.random.Generator) -> Mask:
-    """That share of each class, rounded so that the tree sees every class."""
-    held_out = np.zeros(len(labels), np.bool_)
-    for label in np.unique(labels):
-        rows = random.permutation(np.flatnonzero(labels == label))
-        held_out[rows[: min(round(share * len(rows)), len(rows) - 1)]] = True
-    return held_out if held_out.sum() >= _FEWEST_HELD_OUT else np.zeros_like(held_out)
-
-
-def fidelity_of(model: Model, table: Table, answers: Target, truth: Target | None) -> Fidelity:
+def fidelity_of(
+    model: Model, table: Table, answers: Target, cases: Indices, truth: Target | None
+) -> Fidelity:
+    """Rows of one case are one piece of evidence."""
     predictions = answers_of(model, table, np.arange(len(table)), None)
     oracle = answers.among(model.outputs)
-    quality = quality_of([predictions], oracle, len(model.outputs), "")
+    quality = quality_of([predictions], oracle, len(model.outputs), "", groups=cases)
+    # Kish's effective size, which is never more than the number of cases.
+    n_effective = len(cases) ** 2 / float(np.square(np.bincount(cases)).sum())
     return Fidelity(
         quality.rows,
         quality.accuracy,
-        quality.interval,
+        wilson_interval(quality.accuracy, n_effective),
         quality.baseline,
         quality.against_baseline,
         quality.classes,

@@ -10,11 +10,13 @@ from sklearn.exceptions import NotFittedError
 
 from ifthen.data.target import Target, target_of
 from ifthen.data.templates import template_of
+from ifthen.learners.trepan.answers import are_chances, likeliest, remark_on_chances
 from ifthen.learners.trepan.samples import Drawn, keys_of
-from ifthen.messages import IfthenError, count, remark
+from ifthen.messages import IfthenError, count
 from ifthen.rules.table import Floats, Indices, Table
 
 _BATCH_ROWS = 50_000
+_NAME = "oracle(X)"
 
 
 class Oracle:
@@ -25,7 +27,8 @@ class Oracle:
         self.template, self.names, self._n_rows = template_of(data), names, n_rows
         self.n_queries = 0
         self._predict = _predictor(black_box)
-        self._classes = getattr(black_box, "classes_", None)
+        # A method, such as `predict_proba`, has the classes of its model.
+        self._classes = getattr(getattr(black_box, "__self__", black_box), "classes_", None)
 
     def ask_about_real_rows(self) -> Target:
         return self.ask([np.arange(self._n_rows)] * len(self.names), {})
@@ -48,26 +51,16 @@ class Oracle:
         except Exception as error:
             rows = count(n_rows, "further row" if self.n_queries else "row")
             raise IfthenError(
-                f"Asked about {rows}, the oracle raised {described(error)}"
+                f"Asked about {rows}, the oracle raised {described(error)}{_dirty_cell(query)}"
             ) from error
         self.n_queries += n_rows
         answers = _as_array(given, n_rows)
-        if answers.ndim == 2:
-            answers = self._likeliest(answers, getattr(given, "columns", self._classes))
-        elif _are_chances(answers):
-            answers = self._likeliest(np.column_stack([1 - answers, answers]), None)
-        return target_of(pd.Series(answers, name="oracle(X)"))
-
-    def _likeliest(self, chances: Any, classes: Any) -> Any:
-        if chances.dtype.kind not in "fiub" or not np.allclose(chances.sum(axis=1), 1, atol=0.01):
-            raise IfthenError(
-                f"The oracle gave {chances.shape[1]} values for each row, which are not "
-                "probabilities that add up to 1; it must give one class for each row."
-            )
-        if self.n_queries == len(chances):
-            remark("The oracle gives probabilities, so the tree imitates the likeliest class.")
-        is_named = classes is not None and len(classes) == chances.shape[1]
-        return np.asarray(classes)[chances.argmax(axis=1)] if is_named else chances.argmax(axis=1)
+        if not are_chances(answers):
+            return target_of(pd.Series(answers, name=_NAME))
+        target = likeliest(answers, getattr(given, "columns", self._classes), _NAME)
+        if self.n_queries == n_rows:
+            remark_on_chances()
+        return target
 
 
 class Questioner:
@@ -108,6 +101,18 @@ def described(error: BaseException) -> str:
     return f"{type(error).__name__}: {' '.join(str(error).split())[:500].rstrip('.')}."
 
 
+def _dirty_cell(query: Any) -> str:
+    """A sentence on the first column that stray text keeps from being numbers, if there is one."""
+    if not isinstance(query, pd.DataFrame):
+        return ""
+    for name, column in query.select_dtypes(exclude="number").items():
+        cells = column.dropna().astype(str)
+        strays = cells[pd.to_numeric(cells, errors="coerce").isna()]
+        if 0 < len(strays) < len(cells) / 2:
+            return f" Column {name!r} has {strays.iloc[0][:40]!r} among its numbers."
+    return ""
+
+
 def _predictor(black_box: Any) -> Callable[[Any], Any]:
     if isinstance(black_box, type):
         raise IfthenError(f"The oracle is the class {black_box.__name__}; give a fitted instance.")
@@ -132,11 +137,6 @@ def _as_array(given: Any, n_rows: int) -> Any:
     if pd.api.types.infer_dtype(answers.ravel()) in ("floating", "mixed-integer-float"):
         answers = answers.astype(np.float64)
     return answers[:, 0] if answers.shape[1:] == (1,) else answers
-
-
-def _are_chances(answers: Any) -> bool:
-    are_shares = answers.dtype.kind == "f" and ((answers >= 0) & (answers <= 1)).all()
-    return bool(are_shares and (answers != answers.round()).any())
 
 
 def _differ(first: Floats, second: Floats) -> Any:

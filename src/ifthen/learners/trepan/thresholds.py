@@ -11,6 +11,8 @@ from ifthen.search.thresholds import threshold_test
 
 # The bits that a rounder threshold may cost: less than one misplaced row costs a clean split.
 _SLACK = 1.5
+# Classes times values, on each side of a cut. It bounds the memory.
+_MOST_CELLS = 1_000_000
 
 
 def sharpened(test: AtLeast, sample: Sample) -> AtLeast:
@@ -32,6 +34,9 @@ def _best_cut(test: Interval, sample: Sample, passing: Mask, undecided: Mask) ->
     if len(distinct) < 2:
         return test
     target, weights = sample.target, sample.weights
+    whole = bool((distinct == distinct.round()).all())
+    window = _window(distinct, test, len(target.classes))
+    distinct, ranks = distinct[window], ranks.clip(window.start, window.stop - 1) - window.start
     cells = target.codes[deciding] * len(distinct) + ranks
     by_value = np.bincount(cells, weights[deciding], len(target.classes) * len(distinct))
     up_to = by_value.reshape(-1, len(distinct)).cumsum(axis=1)
@@ -41,9 +46,15 @@ def _best_cut(test: Interval, sample: Sample, passing: Mask, undecided: Mask) ->
         information_gain(meeting_it + regardless[:, None], target.counts(weights))
     )
     pair = float(distinct[first]), float(distinct[last + 1])
-    whole = bool((distinct == distinct.round()).all())
     found = threshold_test(sample.table.schema.by_name()[test.column], pair, whole, upward)
     return replace(found, or_missing=test.or_missing)
+
+
+def _window(distinct: Floats, test: Interval, n_classes: int) -> slice:
+    """The values to cut between: all, or if they are too many, those near the present cut."""
+    reach = _MOST_CELLS // n_classes
+    at = int(distinct.searchsorted(test.low or test.high or 0))
+    return slice(max(at - reach, 0), min(at + reach, len(distinct)))
 
 
 def _best_run(gains: Floats) -> tuple[int, int]:
