@@ -58,8 +58,10 @@ def slow_prediction(model, row):
         even = 0 if model.link == "logistic" else 0.5
         pairs = zip(outputs, cutoffs, strict=True)
         return [int(output >= fraction(even if cut is None else cut)) for output, cut in pairs]
-    if cutoffs[-1] is not None and outputs.pop() >= fraction(cutoffs[-1]):
-        return model.outputs[-1]
+    if cutoffs[-1] is not None:
+        last = outputs.pop()
+        if last - (max(outputs) if model.link == "softmax" else 0) >= fraction(cutoffs[-1]):
+            return model.outputs[-1]
     return model.outputs[outputs.index(max(outputs))]
 
 

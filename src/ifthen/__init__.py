@@ -9,6 +9,7 @@ from ifthen.version import VERSION as __version__
 if TYPE_CHECKING:
     from ifthen import datasets
     from ifthen.data.frames import read
+    from ifthen.evaluation.sizes import size_curve
     from ifthen.evaluation.study import learn
     from ifthen.learners.cn2.estimator import CN2Classifier
     from ifthen.learners.covering.irep import IREPClassifier
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from ifthen.learners.lcs.estimators import LCSClassifier, LCSRegressor
     from ifthen.learners.one_r import OneRClassifier
     from ifthen.learners.relief.selector import ReliefSelector
+    from ifthen.learners.scored.estimators import ScoredRulesClassifier, ScoredRulesRegressor
     from ifthen.learners.trees.c45 import C45Classifier
     from ifthen.learners.trees.c45rules import C45RulesClassifier
     from ifthen.learners.trees.converting import rules_from_tree
@@ -39,12 +41,15 @@ _HOMES = {
     "ReliefSelector": "learners.relief.selector",
     "RipperClassifier": "learners.covering.ripper",
     "RuleSet": "ruleset",
+    "ScoredRulesClassifier": "learners.scored.estimators",
+    "ScoredRulesRegressor": "learners.scored.estimators",
     "TrepanClassifier": "learners.trepan.estimator",
     "XCSAgent": "learners.lcs.agent",
     "learn": "evaluation.study",
     "load": "ruleset",
     "read": "data.frames",
     "rules_from_tree": "learners.trees.converting",
+    "size_curve": "evaluation.sizes",
 }
 
 __all__ = [
@@ -62,6 +67,8 @@ __all__ = [
     "Remark",
     "RipperClassifier",
     "RuleSet",
+    "ScoredRulesClassifier",
+    "ScoredRulesRegressor",
     "TrepanClassifier",
     "XCSAgent",
     "__version__",
@@ -70,6 +77,7 @@ __all__ = [
     "load",
     "read",
     "rules_from_tree",
+    "size_curve",
 ]
 
 

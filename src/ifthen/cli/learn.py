@@ -27,7 +27,7 @@ def learn(
     output: options.Output = None,
     learner: Annotated[
         str, typer.Option("--with", metavar="LEARNER", help=f"One of {', '.join(LEARNERS)}.")
-    ] = "ripper",
+    ] = "scored",
     task: Annotated[
         str | None, optional("class|number", "What the target is; by default, what it looks like.")
     ] = None,

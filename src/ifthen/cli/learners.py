@@ -12,6 +12,7 @@ class Learner(NamedTuple):
 
 
 LEARNERS = {
+    "scored": Learner("scored rules", "ScoredRulesClassifier", "ScoredRulesRegressor"),
     "ripper": Learner("RIPPER", "RipperClassifier"),
     "irep": Learner("I-REP", "IREPClassifier"),
     "rep": Learner("REP", "REPClassifier"),

@@ -12,7 +12,7 @@ from ifthen.cli.learners import title_of
 from ifthen.cli.quality_report import print_quality
 from ifthen.cli.rule_table import print_rule_table
 from ifthen.formats import text
-from ifthen.formats.phrases import label, percent, word
+from ifthen.formats.phrases import label, word
 from ifthen.messages import count
 from ifthen.rules.model import Model, Record
 from ifthen.rules.schema import Kind
@@ -24,6 +24,7 @@ _PLURALS = {"category": "categories"}
 _FOOTNOTES = {
     "first": "Rows that an earlier rule takes are not counted again.",
     "vote": "A row counts under every rule that fits it, and under else if none does.",
+    "add": "A row counts under every rule that fits it.",
 }
 
 
@@ -56,7 +57,11 @@ def _print_target(model: Model) -> None:
         sizes = sorted(zip(seen.sums, model.outputs, strict=True), key=lambda s: -s[0])
         named = [f"{label(name)} ({numerals.rows(n)})" for n, name in sizes[:_MOST_CLASSES_NAMED]]
         named += [f"{len(sizes) - len(named)} more"] * (len(sizes) > len(named))
-        what = f"Classes of {target}" if model.record.queries is None else "The black box's answers"
+        what = (
+            f"Classes of {target}"
+            if model.record.queries is None
+            else "The black box's answers on the training rows"
+        )
         print_paragraph(f"{what}: {', '.join(named)}.")
 
 
@@ -69,11 +74,15 @@ def print_rules(model: Model, figures_from: str, rightness: str = "Precision") -
     print_paragraph(f"{count(len(model.rules), 'rule')} with {size}: {meaning}", bold=True)
     print_rule_table(model, figures_from if model.training else "", rightness)
     footnote = _FOOTNOTES.get(model.blocks[0].combine)
+    if footnote and model.link == "softmax":
+        footnote += " Rate is the share of its rows that have the class it names first."
     if footnote and is_one_block and model.training and model.rules:
         typer.secho(terminal.wrapped(footnote), dim=True)
+    if link := text.link_in_words(model):
+        print_paragraph(link)
     for output, cutoff in zip(model.outputs, model.cutoffs, strict=False):
         if cutoff is not None:
-            amount = f"a probability of {percent(cutoff)}" if model.link == "none" else cutoff
+            amount = text.cutoff_in_words(model, cutoff)
             print_paragraph(f"The cut-off for {label(output)} is {amount}.")
 
 

@@ -10,6 +10,7 @@ from ifthen.formats import text
 from ifthen.formats.figures import numbered_rules, rule_records
 from ifthen.formats.phrases import Phrases, label, number, percent
 from ifthen.rules.model import Block, Model, Rule
+from ifthen.rules.scoring import scored_class
 
 
 def print_rule_table(model: Model, caption: str, rightness: str) -> None:
@@ -28,6 +29,9 @@ def print_rule_table(model: Model, caption: str, rightness: str) -> None:
     for row, record, (_, block, rule) in zip(rows, records, numbered, strict=True):
         outcome = _brief_outcome(model, block, rule, record)
         row[1] = text.rule_text(phrases, block, replace(rule, weight=1), outcome, room)
+    if len(model.blocks) == 1 and model.blocks[0].combine == "add":
+        # A scorecard begins with its base.
+        rows.insert(0, rows.pop())
     print_table(header, rows, 1, caption)
 
 
@@ -40,6 +44,15 @@ def _figures(
         columns["Coverage"] = [numerals.share(record.get("coverage")) for record in records]
     if model.task == "number":
         return columns | {"Mean": [numerals.amount(record.get("mean")) for record in records]}
+    scored = scored_class(model)
+    if scored is not None:
+        # Points for the class and points against it are both judged by its share of the rows.
+        own = [rule.statistics for _, _, rule in numbered_rules(model)]
+        rates = [
+            each.sums[scored] / each.covered if each and each.covered else None for each in own
+        ]
+        return columns | {"Rate": list(map(numerals.share, rates))}
+    rightness = "Rate" if model.link == "softmax" else rightness
     return columns | {rightness: [numerals.share(record.get("precision")) for record in records]}
 
 

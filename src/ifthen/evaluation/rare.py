@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from ifthen.data.raw import as_text
 from ifthen.data.target import Target
-from ifthen.formats.phrases import label, percent
+from ifthen.formats.phrases import label
+from ifthen.formats.text import cutoff_in_words
 from ifthen.messages import IfthenError, find_name, option, remark
 from ifthen.rules import scoring
 from ifthen.rules.decimals import number_between, smoothed_shares
@@ -78,7 +79,8 @@ def fit_watching(estimator: Any, table: Table, target: Target, watch: Watch) -> 
     # A list's probabilities come in a few coarse steps, so a cut-off alone flags far too many.
     cut = plain if model.is_list else _with_best_cutoff(model, table, is_positive, positive)
     best = cut if cut.f1 > plain.f1 else plain
-    if best.finds_enough(watch):
+    # Points already follow every row's probability, and weights would only distort them.
+    if best.finds_enough(watch) or model.link == "softmax":
         return best.model
     for strength in _STRENGTHS:
         factor = round(float(counts.max() / counts[positive]) ** strength, 2)
@@ -94,15 +96,15 @@ def remark_on_rare_class(model: Model, table: Table, positive: int) -> None:
     changes = []
     if model.record.settings.get("class_weight"):
         changes.append("were learned with the classes rebalanced")
-    if model.cutoffs and (cutoff := model.cutoffs[positive]):
-        changes.append(f"flag it from a probability of {percent(cutoff)}")
+    if model.cutoffs and (cutoff := model.cutoffs[positive]) is not None:
+        changes.append(f"flag it from {cutoff_in_words(model, cutoff)}")
     if changes:
         remark(
             f"Plain rules miss most of class {name}, so these {' and '.join(changes)}; "
             f"{option('rebalance', False)} gives the plain ones."
         )
     elif not _flagged(model, table, positive).any():
-        remark(f"No rule finds class {name}, even with the classes rebalanced.")
+        remark(f"No rule finds class {name}, even when it is favoured.")
 
 
 def _flagged(model: Model, table: Table, positive: int) -> Mask:
@@ -132,7 +134,7 @@ def _at_true_rates(model: Model) -> Model:
 def _with_best_cutoff(model: Model, table: Table, is_positive: Mask, positive: int) -> _Trial:
     scores = scoring.score(model, table)
     # Votes that differ only by the noise of dividing floats are one level.
-    chances = scores.per_row(scores.unshifted()[:, positive].round(12))
+    chances = scores.per_row(scoring.levels(model, scores.unshifted())[:, positive].round(12))
     cutoff = _best_cutoff(chances, is_positive)
     if cutoff is not None:
         cutoffs = tuple(cutoff if i == positive else None for i in range(len(model.outputs)))

@@ -20,11 +20,15 @@ from ifthen.evaluation.rare import (
     remark_on_rare_class,
     require_no_class,
 )
+from ifthen.evaluation.targets import likely_task
 from ifthen.learners.base import RuleClassifier, RuleRegressor
-from ifthen.learners.covering.ripper import RipperClassifier
-from ifthen.messages import IfthenError
+from ifthen.learners.scored.estimators import ScoredRulesClassifier, ScoredRulesRegressor
+from ifthen.messages import IfthenError, find_name
 from ifthen.rules.model import Label, Task
 from ifthen.ruleset import RuleSet
+
+_TASKS = ("class", "number")
+_READING = ("categorical", "numeric", "missing", "decimal", "date_order")
 
 
 def learn(
@@ -32,6 +36,7 @@ def learn(
     target: str,
     estimator: RuleClassifier | RuleRegressor | None = None,
     *,
+    task: str | None = None,
     ignore: Names = (),
     keep: Names = (),
     categorical: Names = (),
@@ -54,8 +59,9 @@ def learn(
     Args:
         data: A table with the target in it.
         target: The column to predict.
-        estimator: The learner; RIPPER, seeded with `seed`, by default. A regressor, such as
-            `LCSRegressor()`, predicts the target as a number.
+        estimator: The learner; by default scored rules, for classes or for a number.
+        task: "class" or "number", where there is no estimator; by default, what the target
+            looks like.
         ignore: Columns to leave out.
         keep: Columns to use although they would be set aside.
         categorical, numeric, missing, decimal, date_order: As for `read`.
@@ -69,15 +75,20 @@ def learn(
         seed: Decides the folds.
         n_jobs: How many folds are learned at once; -1 is one for each core.
     """
-    estimator = RipperClassifier(random_state=seed) if estimator is None else estimator
+    if estimator is None:
+        reading = categorical, numeric, missing, decimal, date_order
+        options = dict(zip(_READING, reading, strict=True))
+        estimator = default_estimator(data, target, options | {"task": task, "seed": seed})
     _require_arguments(target, estimator)
+    kind: Task = "number" if isinstance(estimator, RuleRegressor) else "class"
+    if task is not None and find_name(task, _TASKS, "task") != kind:
+        raise IfthenError(f"{type(estimator).__name__} does not predict a {task}.")
     is_slow = getattr(estimator, "is_slow", False)
     holdout = Holdout(group, time, test, group_repeats, estimate, seed, n_jobs, is_slow)
     source = source_of(data)
     overrides = resolve_overrides(source.names, categorical, numeric, missing, decimal, date_order)
-    task: Task = "number" if isinstance(estimator, RuleRegressor) else "class"
     dataset = dataset_of(
-        source, overrides, target, task, ignore=ignore, keep=keep, group=group, time=time
+        source, overrides, target, kind, ignore=ignore, keep=keep, group=group, time=time
     )
     watch = _watch(dataset.target, positive)
     checks.remark_on_data(dataset.table, dataset.target)
@@ -92,6 +103,21 @@ def learn(
     return RuleSet(replace(model, record=replace(model.record, held_out=quality)))
 
 
+def default_estimator(
+    data: Any, target: str, options: Mapping[str, Any]
+) -> RuleClassifier | RuleRegressor:
+    """Scored rules for the task that `learn`'s options name, or that the target suggests."""
+    _require_name(target)
+    task, seed = options.get("task"), options.get("seed", 0)
+    if task is None:
+        source = source_of(data)
+        reading = {name: options[name] for name in _READING if name in options}
+        overrides = resolve_overrides(source.names, **reading)
+        task = likely_task(source, overrides, find_name(target, source.names))
+    is_class = find_name(task, _TASKS, "task") == "class"
+    return (ScoredRulesClassifier if is_class else ScoredRulesRegressor)(random_state=seed)
+
+
 def _watch(target: Target | Numbers, positive: Label | None) -> Watch | None:
     if isinstance(target, Numbers):
         require_no_class(positive)
@@ -99,11 +125,15 @@ def _watch(target: Target | Numbers, positive: Label | None) -> Watch | None:
     return class_to_watch(target.classes, target.counts(), positive)
 
 
-def _require_arguments(target: object, estimator: object) -> None:
+def _require_name(target: object) -> None:
     if not isinstance(target, str):
         raise IfthenError(
             "learn takes a table and its target's name; for X and y, use an estimator."
         )
+
+
+def _require_arguments(target: object, estimator: object) -> None:
+    _require_name(target)
     if not isinstance(estimator, RuleClassifier | RuleRegressor):
         raise IfthenError(f"Expected an estimator such as IREPClassifier(), not {estimator!r}.")
     if estimator.ignore != "auto":

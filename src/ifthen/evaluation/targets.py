@@ -115,4 +115,4 @@ def _require_variety(name: str | None, distinct: Sequence[Label]) -> None:
 
 
 def _regressor() -> str:
-    return "--with lcs --task number" if messages.name_flags else "LCSRegressor()"
+    return "--with scored --task number" if messages.name_flags else "ScoredRulesRegressor()"

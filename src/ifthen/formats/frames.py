@@ -10,8 +10,8 @@ import pandas as pd
 from ifthen.formats.figures import numbered_rules, rule_records
 from ifthen.formats.phrases import Phrases
 from ifthen.rules import scoring
-from ifthen.rules.explaining import DEFAULT, Reasons, reasons
-from ifthen.rules.model import Model
+from ifthen.rules.explaining import Reasons, reasons
+from ifthen.rules.model import Block, Model, Rule
 from ifthen.rules.table import Indices, Table
 
 _Shares = tuple[tuple[int, ...], tuple[float, ...]]
@@ -47,14 +47,22 @@ def explanations(
 ) -> tuple[list[Explanation], Indices]:
     """Rows share few explanations, so each is given once, with each row's position among them."""
     phrases = Phrases(model)
-    texts = {n: " and ".join(phrases.conditions(rule)) for n, _, rule in numbered_rules(model)}
-    texts[DEFAULT] = "base" if model.blocks[0].combine == "add" else "no rule fits"
+    texts = {
+        number: _because(phrases, block, rule) for number, block, rule in numbered_rules(model)
+    }
     if scores.positions is None:
         distinct, positions = _distinct(reasons(model, table, scores), table.n_rows)
     else:
         distinct, positions = list(_list_reasons(model)), scores.positions
     spelt = [Explanation(r, s, "; ".join(texts[number] for number in r)) for r, s in distinct]
     return spelt, positions
+
+
+def _because(phrases: Phrases, block: Block, rule: Rule) -> str:
+    conditions = " and ".join(phrases.conditions(rule))
+    if block.combine != "add":
+        return conditions or "no rule fits"
+    return f"{conditions or 'base'} ({phrases.outcome(block, rule)})"
 
 
 def _list_reasons(model: Model) -> Iterator[_Shares]:

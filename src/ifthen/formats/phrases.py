@@ -95,9 +95,10 @@ class Phrases:
             return self._points(block, values[0]) if spoken(rule.outcome) else "()"
         if self._holds_shares(block, rule):
             return self._shares(favoured(self._model, block, rule), values)
-        listed = (
-            f"{self._name(i)}: {self._points(block, values[i])}" for i in spoken(rule.outcome)
-        )
+        outputs = spoken(rule.outcome)
+        if block.combine == "add":
+            outputs.sort(key=lambda at: -abs(values[at]) if rule.conditions else -values[at])
+        listed = (f"{self._name(i)}: {self._points(block, values[i])}" for i in outputs)
         return ", ".join(listed) or "()"
 
     def _name(self, output: int) -> str:

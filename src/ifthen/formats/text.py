@@ -1,12 +1,15 @@
 """Writing the text form, which holds all that prediction needs."""
 
+import math
 import re
+import textwrap
 from collections.abc import Iterator
 
-from ifthen.formats.phrases import Phrases, default_word, label, number, quoted, word
+from ifthen.formats.phrases import Phrases, default_word, label, number, percent, quoted, word
 from ifthen.rules.conditions import Missing
 from ifthen.rules.model import Block, Model, Rule
 from ifthen.rules.schema import Column
+from ifthen.rules.scoring import scored_class
 
 WIDTH = 80
 MEANINGS = {
@@ -24,7 +27,37 @@ def to_text(model: Model) -> str:
     lines = list(_header(model))
     for block in model.blocks:
         lines += _block(phrases, block)
+    lines += textwrap.wrap(link_in_words(model), WIDTH, initial_indent="# ", subsequent_indent="# ")
     return "\n".join(lines)
+
+
+def link_in_words(model: Model) -> str:
+    """How a scorecard's totals become probabilities."""
+    if model.link != "softmax":
+        return ""
+    scored = scored_class(model)
+    if scored is None:
+        return (
+            "Each class's probability is in proportion to exp(total): the highest total is the "
+            "likeliest, and a lead of 1 makes a class 2.7 times as likely as another."
+        )
+    name = label(model.outputs[scored])
+    return (
+        f"The probability of class {name} is 1 / (1 + exp(-total)), so a total of -2 gives 12%, "
+        "0 gives 50% and +2 gives 88%."
+    )
+
+
+def cutoff_in_words(model: Model, cutoff: float) -> str:
+    if model.link == "none":
+        return f"a probability of {percent(cutoff)}"
+    if model.link == "logistic" or len(model.outputs) == 2:
+        return f"a probability of about {(1 + math.tanh(cutoff / 2)) * 50:.3g}%"
+    return (
+        f"a total within {number(-cutoff)} of the highest"
+        if cutoff < 0
+        else f"a lead of {number(cutoff)}"
+    )
 
 
 def rule_text(

@@ -24,7 +24,7 @@ from ifthen.learners import settings
 from ifthen.learners.finishing import finished_model, record_of
 from ifthen.learners.training import ClassTraining, Training, usable_rows
 from ifthen.messages import IfthenError, remark
-from ifthen.rules.model import Block
+from ifthen.rules.model import Block, Link
 from ifthen.rules.scoring import label_array
 from ifthen.rules.table import Floats, Table
 from ifthen.rules.tree import Tree
@@ -64,6 +64,7 @@ class RuleLearner(BaseEstimator, ABC):  # type: ignore[misc]
         "random_state": settings.SEED,
         "verbose": settings.FLAG,
     }
+    _link: ClassVar[Link] = "none"
     ignore: Ignore
     random_state: Seed
     verbose: bool
@@ -97,7 +98,7 @@ class RuleLearner(BaseEstimator, ABC):  # type: ignore[misc]
             block, data_hash, importances, tree, details, used = learn(training, seed)
         found = {"set_aside": training.table.set_aside, "importances": dict(importances)}
         record = replace(record_of(self, seed), data_hash=data_hash, tree=tree, **found, **details)
-        self._adopt(RuleSet(finished_model(block, used or training, record)))
+        self._adopt(RuleSet(finished_model(block, used or training, record, self._link)))
         return self
 
     def _checked(self, y: Any) -> Any:

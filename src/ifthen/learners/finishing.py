@@ -9,14 +9,16 @@ from msgspec.structs import replace
 from ifthen.data.raw import as_text
 from ifthen.learners.training import Training
 from ifthen.rules.conditions import tests_in
-from ifthen.rules.model import Block, Model, Record
+from ifthen.rules.model import Block, Link, Model, Record
 from ifthen.rules.schema import Column
 from ifthen.rules.statistics import totals_of
 from ifthen.rules.table import Coded, Values, gaps
 from ifthen.version import VERSION
 
 
-def finished_model(block: Block, training: Training[Any], record: Record) -> Model:
+def finished_model(
+    block: Block, training: Training[Any], record: Record, link: Link = "none"
+) -> Model:
     table, target = training.table, training.target
     tested = {test.column for rule in block.rules for test in tests_in(rule.conditions)}
     # The values of columns that no rule tests are nobody's business.
@@ -27,7 +29,14 @@ def finished_model(block: Block, training: Training[Any], record: Record) -> Mod
     schema = replace(table.schema, columns=columns)
     totals = totals_of(target.truth, training.weights, len(target.outputs))
     return Model(
-        schema, target.task, target.name, target.outputs, (block,), training=totals, record=record
+        schema,
+        target.task,
+        target.name,
+        target.outputs,
+        (block,),
+        link,
+        training=totals,
+        record=record,
     )
 
 

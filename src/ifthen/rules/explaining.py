@@ -6,7 +6,7 @@ import numpy as np
 
 from ifthen.rules.matching import Chunk, chunks
 from ifthen.rules.model import Block, Model
-from ifthen.rules.scoring import Scores, decide, spoken
+from ifthen.rules.scoring import Scores, decide, scored_class, spoken
 from ifthen.rules.statistics import coverage
 from ifthen.rules.table import Floats, Indices, Table
 
@@ -17,7 +17,8 @@ class Reasons(NamedTuple):
     """An entry for each time a rule acted on a row, sorted by row.
 
     Rules are numbered from 1, and a default is 0. A row's shares add up to the output, before
-    the link, of its predicted class, its strongest label or its number.
+    the link, of its predicted class, its strongest label or its number. Where only one of two
+    classes gets points, they are those points.
     """
 
     rows: Indices
@@ -27,7 +28,8 @@ class Reasons(NamedTuple):
 
 def reasons(model: Model, table: Table, scores: Scores) -> Reasons:
     chosen = decide(model, scores) if model.picks_one else scores.outputs.argmax(axis=1)
-    outputs = scores.per_row(chosen)
+    scored = scored_class(model)
+    outputs = scores.per_row(chosen) if scored is None else np.full(table.n_rows, scored)
     parts = [Reasons(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0))]
     first_number = 1
     for block in model.blocks:

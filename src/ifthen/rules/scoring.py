@@ -88,9 +88,25 @@ def decide(model: Model, scores: Scores) -> NDArray[Any]:
         return np.asarray(scores.outputs >= np.where(np.isnan(cutoffs), even, cutoffs))
     if not model.cutoffs:
         return np.asarray(scores.outputs.argmax(axis=1))
-    reached = scores.outputs >= cutoffs
+    reached = levels(model, scores.outputs) >= cutoffs
     others = np.where(np.isnan(cutoffs), scores.outputs, -np.inf)
     return np.asarray(np.where(reached, np.inf, others).argmax(axis=1))
+
+
+def levels(model: Model, outputs: Floats) -> Floats:
+    """What a cut-off is compared with: under softmax, a class's lead over the best other."""
+    if model.link != "softmax" or outputs.shape[1] < 2:
+        return outputs
+    second, best = np.sort(outputs, axis=1)[:, -2:].T[:, :, None]
+    return np.asarray(outputs - np.where(outputs == best, second, best))
+
+
+def scored_class(model: Model) -> int | None:
+    """Of two classes, the one that gets all the points, if one does."""
+    if model.link != "softmax" or len(model.outputs) != 2:
+        return None
+    scored = {at for block in model.blocks for r in block.with_default for at in spoken(r.outcome)}
+    return scored.pop() if len(scored) == 1 else None
 
 
 def predictions(model: Model, scores: Scores) -> NDArray[Any]:
@@ -118,13 +134,15 @@ def probabilities(model: Model, scores: Scores) -> Floats:
 
 
 def favoured(model: Model, block: Block, rule: Rule) -> int:
-    """The output that a rule speaks for: for classes, the one that it decides when alone."""
+    """The output that a rule speaks for: for classes, the one that it decides or moves most."""
     can_decide = block.combine == "first" or (block.combine == "vote" and None not in rule.outcome)
     if model.task == "class" and len(model.blocks) == 1 and can_decide:
         return int(decide(model, Scores(np.array([[n or 0.0 for n in rule.outcome]])))[0])
-    # Points against one class are points for the others, whereas a silent vote is no vote.
-    silence = 0.0 if block.combine == "add" and model.task == "class" else -np.inf
-    return int(np.argmax([silence if number is None else number for number in rule.outcome]))
+    if block.combine != "add" or model.task != "class":
+        return int(np.argmax([-np.inf if number is None else number for number in rule.outcome]))
+    points = np.array([number or 0.0 for number in rule.outcome])
+    # Of two classes, points against one are points for the other. Of more, they favour none.
+    return int(np.argmax(points if len(points) == 2 or not rule.conditions else np.abs(points)))
 
 
 def label_array(labels: tuple[Label, ...]) -> NDArray[Any]:

@@ -1,0 +1,118 @@
+"""What each condition buys: scored rules of several sizes, each with a held-out estimate."""
+
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import pandas as pd
+from sklearn.base import clone
+
+from ifthen import progress
+from ifthen.evaluation.study import default_estimator, learn
+from ifthen.learners import settings
+from ifthen.learners.scored.estimators import MOST_CONDITIONS, ScoredRules
+from ifthen.messages import IfthenError, Remark, count
+from ifthen.rules.quality import Quality
+from ifthen.ruleset import RuleSet
+
+_USUAL_SIZES = (1, 2, 4, 7, 12, 20, 35, 60, 100)
+
+
+class SizeCurve(Mapping[int, RuleSet]):
+    """For each limit on conditions, the rules that were learned from all the rows within it."""
+
+    def __init__(self, models: dict[int, RuleSet]) -> None:
+        self._models = models
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each limit: the size, and the held-out figure with its 95% interval."""
+        rows = [
+            {
+                "max_conditions": most,
+                "conditions": rules.n_conditions,
+                "rules": len(rules),
+                **_figures(rules),
+            }
+            for most, rules in self._models.items()
+        ]
+        return pd.DataFrame(rows).set_index("max_conditions")
+
+    def smallest_good(self) -> RuleSet:
+        """The smallest whose held-out figure is within one standard error of the best."""
+        table = self.to_frame()
+        merits = table["accuracy"] if "accuracy" in table else -table["rmse"]
+        error = (table["high"] - table["low"])[merits.idxmax()] / (2 * 1.96)
+        return self._models[int((merits >= merits.max() - error).idxmax())]
+
+    def __getitem__(self, max_conditions: int) -> RuleSet:
+        return self._models[max_conditions]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._models)
+
+    def __len__(self) -> int:
+        return len(self._models)
+
+    def __repr__(self) -> str:
+        return self.to_frame().to_string(float_format="{:.4g}".format)
+
+
+def size_curve(
+    data: Any,
+    target: str,
+    estimator: Any = None,
+    *,
+    sizes: Iterable[int] | None = None,
+    **options: Any,
+) -> SizeCurve:
+    """Learn scored rules within each of several limits, and measure each on the same folds.
+
+    Args:
+        data: A table with the target in it.
+        target: The column to predict.
+        estimator: Scored rules with other settings; by default, those that suit the target.
+        sizes: The limits on conditions. By default they go from 1 to 100, and stop at the first
+            that the rules leave half unused.
+        options: As for `learn`, such as `group` or `ignore`. Classes are not rebalanced.
+    """
+    _require_arguments(estimator, options)
+    limits = _USUAL_SIZES if sizes is None else _checked(sizes)
+    models: dict[int, RuleSet] = {}
+    if estimator is None:
+        estimator = default_estimator(data, target, options)
+    for most in limits:
+        progress.report(f"Learning within {count(most, 'condition')}")
+        limited = clone(estimator).set_params(max_conditions=most)
+        # So many fits make do with the folds of a slow learner.
+        limited.is_slow = True
+        with warnings.catch_warnings(action="ignore" if models else None, category=Remark):
+            models[most] = learn(data, target, limited, **{"rebalance": False, **options})
+        if sizes is None and most > 4 and models[most].n_conditions <= most / 2:
+            break
+    return SizeCurve(models)
+
+
+def _require_arguments(estimator: Any, options: dict[str, Any]) -> None:
+    if not isinstance(estimator, ScoredRules | None):
+        raise IfthenError(f"A size curve takes scored rules, not {estimator!r}.")
+    if not options.get("estimate", True):
+        raise IfthenError("A size curve needs the held-out estimate.")
+
+
+def _checked(sizes: Iterable[int]) -> list[int]:
+    listed = list(sizes) if isinstance(sizes, Iterable) else []
+    if not listed:
+        raise IfthenError(f"sizes must list limits on conditions, such as [5, 20], not {sizes!r}.")
+    for most in listed:
+        settings.require("Each size", most, settings.whole(0, most=MOST_CONDITIONS))
+    return sorted(set(map(int, listed)))
+
+
+def _figures(rules: RuleSet) -> dict[str, float | None]:
+    quality = rules.record.held_out
+    assert quality
+    low, high = quality.interval
+    if isinstance(quality, Quality):
+        rare = {"average_precision": quality.rare.average_precision} if quality.rare else {}
+        return {"accuracy": quality.accuracy, "low": low, "high": high, **rare}
+    return {"rmse": quality.rmse, "low": low, "high": high, "r2": quality.r2}

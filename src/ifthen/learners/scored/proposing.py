@@ -1,0 +1,142 @@
+"""The search, which sees single rows: it proposes new rules and revisions, and decides nothing."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from ifthen.learners.scored import aiming, shaping, sums
+from ifthen.learners.scored.batches import Rows
+from ifthen.learners.scored.bodies import WIDTH, Body, body_of, size_of
+from ifthen.learners.scored.card import Card
+from ifthen.learners.scored.cells import Cells
+from ifthen.learners.scored.fitting import terms_of
+from ifthen.learners.scored.pairs import Pairs
+from ifthen.learners.scored.prices import Prices
+from ifthen.learners.scored.scanning import Aim
+from ifthen.rules.table import Floats
+from ifthen.search.histograms import Binned
+from ifthen.search.refining import widest_window
+
+# On a table of this many rows or more, slopes under `_SLIGHT` are sampled; on a smaller one, less.
+_LARGE, _SLIGHT = 20_000, 0.1
+_MOST_ROWS = 30_000
+# Looking for pairs takes a matrix product, so it is done for the worst predicted classes only.
+_MOST_PAIR_SEARCHES = 3
+# With rebates and with the other rules adjusting, a rule that earns less of its price may yet pay.
+_HOPELESS = 0.4
+
+
+class Proposer:
+    def __init__(self, data: Binned, rows: Rows, longest: int) -> None:
+        self._data, self._rows, self._longest = data, rows, longest
+        self._bench = shaping.bench_for(data, longest, widest_window(data))
+        self._tests = np.empty((longest + 1, WIDTH), np.int32)
+        self._slight = _SLIGHT * min(1, len(rows.truth) / _LARGE)
+
+    def new_rules(
+        self, card: Card, prices: Prices, pace: float, room: int, n_new: int, with_pairs: bool
+    ) -> list[Body]:
+        """About four for each that is wanted, and at least two for each output.
+
+        They are shaped as if prices were `pace` times as high.
+        """
+        rows, outputs = self._predicted(card), np.flatnonzero(card.scores[0]).tolist()
+        found: list[Body] = []
+        corners = (
+            self._corners(rows, outputs) if with_pairs and min(room, self._longest) > 1 else {}
+        )
+        for output in outputs:
+            aim = self._aim_at(rows, card, output, prices.times(pace), room)
+            found += corners.get(output, [])
+            found += [self._grown(aim, corner)[0] for corner in corners.get(output, [])[:4]]
+            found += self._in_turn(aim, -(-2 * n_new // len(outputs)), pace)
+        known = {(), *card.bodies}
+        return [body for body in dict.fromkeys(found) if body not in known]
+
+    def revised(self, card: Card, prices: Prices, room: int) -> Card | None:
+        """Each rule in turn gets its best change of one test; None if none changes."""
+        rows, bodies, points = self._predicted(card), list(card.bodies), card.points.copy()
+        for rule, old in enumerate(card.bodies[1:], 1):
+            longest = min(self._longest, size_of(old) + max(room, 0))
+            new, factor = self._revision(rows, card, rule, prices, longest)
+            if new != old:
+                aiming.take_step(rows, self._rows.cover(old), sums.step_of(-points[rule]))
+                bodies[rule], points[rule] = new, points[rule] * factor
+                aiming.take_step(rows, self._rows.cover(new), sums.step_of(points[rule]))
+                room -= size_of(new) - size_of(old)
+        if tuple(bodies) == card.bodies:
+            return None
+        return replace(card, bodies=tuple(bodies), points=points).tidied()
+
+    def largest_error(self, card: Card) -> float:
+        rows = self._predicted(card)
+        return float(np.abs(rows.truth - rows.outputs[0, : len(rows.truth)]).max())
+
+    @cached_property
+    def _pairs(self) -> Pairs:
+        return Pairs(self._data)
+
+    def _corners(self, rows: Cells, outputs: list[int]) -> dict[int, list[Body]]:
+        def pulls(output: int) -> Floats:
+            truth = rows.truth if len(rows.outputs) == 1 else rows.truth == output
+            return np.asarray(rows.weights * (truth - rows.outputs[output, : len(truth)]))
+
+        worst_first = sorted(outputs, key=lambda output: -np.abs(pulls(output)).sum().round(6))
+        return {out: self._pairs.best(pulls(out)) for out in worst_first[:_MOST_PAIR_SEARCHES]}
+
+    def _predicted(self, card: Card) -> Cells:
+        rows = self._rows.fitting(card.bodies)
+        sums.loss_of(rows, terms_of(card.scores), card.points[card.scores])
+        return rows
+
+    def _sampling(self, card: Card) -> aiming.Sampling:
+        return aiming.Sampling(self._rows.every_row, card.precision, self._slight, _MOST_ROWS)
+
+    def _aim_at(self, rows: Cells, card: Card, output: int, prices: Prices, room: int) -> Aim:
+        step = sums.step_of(1.0 * (np.arange(len(rows.outputs)) == output))
+        curvature = aiming.aim_anew(self._bench, rows, step, self._sampling(card))
+        return Aim(
+            1.0, card.ridge, 1 / max(curvature, 1e-9), prices.conditions, min(self._longest, room)
+        )
+
+    def _in_turn(self, aim: Aim, n_rounds: int, pace: float) -> list[Body]:
+        """A rule that adds points and one that takes them; then again, as if the better were in."""
+        found = []
+        for n_left in reversed(range(n_rounds)):
+            rivals = [self._grown(aim._replace(sign=sign), ()) for sign in (1.0, -1.0)]
+            found += [body for body, _, _ in rivals]
+            body, value, slope = max(rivals, key=lambda rival: rival[1])
+            share = slope.imag * aim.leeway
+            points = slope.real / (slope.imag * (1 - share) + aim.ridge)
+            gain = points * slope.real / 2
+            if not n_left or gain < _HOPELESS * (gain - value) / pace:
+                break
+            aiming.discount(
+                self._bench, self._rows.cover(body), points * (1 - share), -points * share
+            )
+        return found
+
+    def _loaded(self, body: Body) -> int:
+        if body:
+            self._tests[: len(body)] = body
+        return len(body)
+
+    def _grown(self, aim: Aim, start: Body) -> tuple[Body, float, complex]:
+        """A rule, its gain beyond its price, and its rows' slope."""
+        n_tests, value, slope = shaping.shape(
+            self._bench, aim, self._tests, self._loaded(start), False
+        )
+        return body_of(self._tests[:n_tests]), value, slope
+
+    def _revision(
+        self, rows: Cells, card: Card, rule: int, prices: Prices, longest: int
+    ) -> tuple[Body, float]:
+        """The rule's new tests, and the factor by which its points should change."""
+        points, n_tests = card.points[rule], self._loaded(card.bodies[rule])
+        steps = sums.step_of(points), sums.step_of(-points)
+        aiming.aim_again(self._bench, rows, self._tests[:n_tests], *steps, self._sampling(card))
+        aim = Aim(1.0, card.ridge * float(points @ points) + 1e-9, 0.0, prices.conditions, longest)
+        n_tests, _, slope = shaping.shape(self._bench, aim, self._tests, n_tests, True)
+        factor = float(np.clip(slope.real / (slope.imag + aim.ridge), 0.25, 2))
+        return body_of(self._tests[:n_tests]), factor

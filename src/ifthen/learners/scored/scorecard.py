@@ -1,0 +1,135 @@
+"""From the learned card to the rules that are printed: plain, rounded and in order."""
+
+import math
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from ifthen.learners.scored.batches import Rows, Totals
+from ifthen.learners.scored.bodies import (
+    ABOVE,
+    AMONG,
+    AT_MOST,
+    NOT_AMONG,
+    Body,
+    Test,
+    listed,
+    test_of,
+)
+from ifthen.learners.scored.card import Card
+from ifthen.learners.scored.fitting import Objective
+from ifthen.rules import conditions
+from ifthen.rules.table import Floats
+from ifthen.search import bitsets
+from ifthen.search.encoding import Encoded
+from ifthen.search.histograms import GAP, TOP
+from ifthen.search.thresholds import Decoder
+
+# Rounding may cost this share of what the rules save.
+_ROUNDING_LOSS = 0.002
+_MOST_ROUNDINGS = 4
+
+
+def plainer(card: Card, rows: Rows, encoded: Encoded) -> Card:
+    """Points for one test are as good as the opposite points for its opposite, with a new base."""
+    bodies, points = list(card.bodies), card.points.copy()
+    for rule, body in enumerate(card.bodies):
+        if len(body) == 1 and (opposite := _plainer_opposite(body[0], rows, encoded)):
+            bodies[rule] = (opposite,)
+            points[0] += points[rule]
+            points[rule] *= -1
+    return replace(card, bodies=tuple(bodies), points=points).tidied()
+
+
+def _plainer_opposite(test: Test, rows: Rows, encoded: Encoded) -> Test | None:
+    """`=` rather than `!=`, `true` rather than `false`, and otherwise the side with fewer rows."""
+    column, kind, ranks = test[0], test[1], listed(test)
+    if ranks == [GAP]:
+        return test_of(column, AMONG, GAP) if kind == NOT_AMONG else None
+    if not encoded.data.bins[:, column].all():
+        # A gap fails both a test and its opposite.
+        return None
+    if kind == NOT_AMONG:
+        return test_of(column, AMONG, *ranks)
+    if encoded.columns[column].kind == "boolean":
+        return None if ranks[0] else test_of(column, AMONG, 1)
+    if _share((test,), rows) <= 0.5:
+        return None
+    if kind == AMONG:
+        return test_of(column, AMONG, 1 - ranks[0]) if len(encoded.values[column]) == 2 else None
+    return test_of(column, ABOVE if kind == AT_MOST else AT_MOST, ranks[0])
+
+
+def _share(body: Body, rows: Rows) -> float:
+    return float(
+        rows.weights[bitsets.unpack(rows.cover(body), len(rows.truth))].sum() / rows.weights.sum()
+    )
+
+
+def rounded(card: Card, totals: Totals, unit: float) -> tuple[Card, int]:
+    """With as few decimals as cost next to nothing, and their number; a point is worth `unit`.
+
+    The base is fitted again afterwards, so that predictions average out at the true rates.
+    """
+    only_base = replace(card, points=card.points * (card.sizes == 0)[:, None])
+    without_rules = Objective(totals, only_base).with_best_base().loss
+    allowed = card.loss + _ROUNDING_LOSS * max(without_rules - card.loss, 0)
+    fewest = 1 - math.ceil(math.log10(unit))
+    for places in range(fewest, fewest + _MOST_ROUNDINGS):
+        points = np.round(card.points * unit, places) / unit
+        scores = card.scores & ((points != 0) | (card.sizes == 0)[:, None])
+        result = Objective(totals, replace(card, points=points, scores=scores)).with_best_base()
+        if result.loss <= allowed + 1e-6:
+            break
+    return result.tidied(), places
+
+
+def conditions_of(
+    body: Body, rows: Rows, encoded: Encoded, decoder: Decoder
+) -> tuple[conditions.Condition, ...]:
+    """The test that fewest rows pass comes first."""
+    made = []
+    for test in sorted(body, key=lambda test: int(np.bitwise_count(rows.cover((test,))).sum())):
+        column, kind, ranks = test[0], test[1], listed(test)
+        if kind in (AT_MOST, ABOVE):
+            others = rows.cover(tuple(other for other in body if other != test))
+            own = encoded.data.ranks[column][bitsets.unpack(others, encoded.data.ranks.shape[1])]
+            cut = _centred(own, ranks[0])
+            made.append(decoder.test(column, *((0, cut) if kind == AT_MOST else (cut + 1, TOP))))
+        elif ranks == [GAP]:
+            made.append(conditions.Missing(encoded.columns[column].name, kind == NOT_AMONG))
+        else:
+            values = tuple(str(encoded.values[column][rank]) for rank in ranks)
+            made.append(
+                conditions.Category(encoded.columns[column].name, values, kind == NOT_AMONG)
+            )
+    return conditions.merge(made)
+
+
+def _centred(ranks: bitsets.Ints, cut: int) -> int:
+    below, above = (
+        int(ranks[ranks <= cut].max(initial=GAP)),
+        int(ranks[ranks > cut].min(initial=TOP)),
+    )
+    return (below + above - 1) // 2 if below > GAP and above < TOP else cut
+
+
+def importances(card: Card, rows: Rows, encoded: Encoded) -> dict[str, float]:
+    """How far each rule moves the average row's total, shared equally among its columns."""
+    moved: dict[str, float] = defaultdict(float)
+    for body, points in zip(card.bodies[1:], card.points[1:], strict=True):
+        share, columns = _share(body, rows), {encoded.columns[test[0]].name for test in body}
+        for name in columns:
+            moved[name] += np.abs(points).sum() * share * (1 - share) / len(columns)
+    total = sum(moved.values()) or 1
+    ranked = sorted((-round(float(amount / total), 6), name) for name, amount in moved.items())
+    return {name: -share for share, name in ranked}
+
+
+def reading_order(points: Floats) -> list[int]:
+    """Grouped by the class that they affect most, for before against, and the largest first."""
+    outputs = np.abs(points).argmax(axis=1)
+    strongest = points[np.arange(len(points)), outputs]
+    order: list[int] = np.lexsort((-np.abs(strongest), strongest < 0, outputs)).tolist()
+    return order
