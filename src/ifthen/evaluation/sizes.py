@@ -41,7 +41,7 @@ class SizeCurve(Mapping[int, RuleSet]):
         """The smallest whose held-out figure is within one standard error of the best."""
         table = self.to_frame()
         merits = table["accuracy"] if "accuracy" in table else -table["rmse"]
-        error = (table["high"] - table["low"])[merits.idxmax()] / (2 * 1.96)
+        error = (table["high"] - table["low"]).iloc[int(merits.argmax())] / (2 * 1.96)
         return self._models[int((merits >= merits.max() - error).idxmax())]
 
     def __getitem__(self, max_conditions: int) -> RuleSet:

@@ -13,7 +13,7 @@ from ifthen.learners.scored.batches import Totals
 from ifthen.learners.scored.card import Card
 from ifthen.learners.scored.fitting import Objective, inverse_of
 from ifthen.learners.scored.sums import OUTPUT, RULE
-from ifthen.rules.table import Floats, Mask
+from ifthen.rules.table import Floats, Indices, Mask
 from ifthen.search.bitsets import Ints
 from ifthen.search.compiling import helper, kernel
 
