@@ -3,6 +3,7 @@
 import argparse
 import sys
 import warnings
+from importlib.util import find_spec
 from pathlib import Path
 
 import pandas as pd
@@ -37,23 +38,47 @@ def parse_options() -> argparse.Namespace:
     add("--data", type=Path, default="data", metavar="FOLDER", help="holds uci/, large/ and so on")
     add("--peers", type=Path, default="peers", metavar="FOLDER", help="holds weka/, r/, orange/")
     add("--tables", **names, choices=tables.NAMES, help="only these tables")
-    add("--learners", **names, choices=LEARNERS, help="for small and large: %(choices)s")
+    add("--learners", **names, choices=LEARNERS, help="only these learners: %(choices)s")
     add("--seeds", type=positive, default=1, metavar="N", help="average over N splits or samples")
+    add("--folds", type=positive, metavar="N", help="only the first N folds of each table")
     add("--rows", type=positive, nargs="+", metavar="N", help="for scale: the sizes to fit")
     sizes = {"type": int, "nargs": "+", "metavar": "N", "choices": multiplexers.PROBLEMS}
     add("--bits", **sizes, help="for multiplexers: %(choices)s")
     add("--csv", type=output_file, metavar="FILE", help="save the raw figures")
-    add("--plot", type=output_file, metavar="FILE", help="for passes: draw the convergence curves")
-    return parser.parse_args()
+    add("--load", type=Path, nargs="+", metavar="FILE", help="report figures that --csv saved")
+    add("--plot", type=output_file, metavar="FILE", help="for small and passes: draw a picture")
+    options = parser.parse_args()
+    if options.plot and find_spec("matplotlib") is None:
+        parser.error("--plot needs matplotlib. Get it with: pip install matplotlib")
+    return options
+
+
+def saved(suite: str, files: list[Path]) -> pd.DataFrame:
+    """Each learner's figures come from the first file that has any."""
+    parts, seen = [], set()
+    for file in files:
+        if not file.is_file():
+            raise BenchmarkError(f"There is no {file}; save a run with --csv first.")
+        part = pd.read_csv(file, index_col=0)
+        part = part[part.index == suite].dropna(axis=1, how="all")
+        if "learner" in part:
+            part = part[~part["learner"].isin(seen)]
+            seen.update(part["learner"])
+        parts.append(part)
+    figures = pd.concat(parts, ignore_index=True)
+    if figures.empty:
+        raise BenchmarkError(f"--load names no file with figures of the suite {suite}.")
+    return figures
 
 
 def main() -> None:
     options = parse_options()
     warnings.simplefilter("ignore", ifthen.Remark)
-    print(report.machine())
+    if not options.load:
+        print(report.machine())
     figures = {}
     for name in options.suites:
-        figures[name] = SUITES[name].measure(options)
+        figures[name] = saved(name, options.load) if options.load else SUITES[name].measure(options)
         if options.csv:
             pd.concat(figures, names=["suite", None]).droplevel(1).to_csv(options.csv)
         SUITES[name].show(figures[name], options)

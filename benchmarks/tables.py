@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -34,10 +34,22 @@ GENETICS = """
     het2x2_a20_h0.4_50-50 het2x2_a20_h0.4_75-25
 """.split()  # noqa: SIM905
 REGRESSION = {"abalone": "abalone.arff", "autompg": "autompg.arff", "concrete": "concrete.csv"}
-NAMES = [*SMALL, *LARGE, *GENETICS, *REGRESSION]
+OTHER_FILES = {
+    "hcc-survival": "wild/hcc-survival.csv",
+    "mammography": "anomaly/mammography.csv",
+    "telco-thinned": "wild/telco-churn.csv",
+}
+NAMES = [*SMALL, *LARGE, *GENETICS, *REGRESSION, *OTHER_FILES, "xor"]
 NUMERIC_TARGETS = {*REGRESSION, "epi2_a20_h0.4_continuous-endpoint"}
 FRESH_ROWS = 20_000
-IDENTIFIERS = {"splice": ["Instance_name"], "zoo": ["animal"]}
+IDENTIFIERS = {
+    "splice": ["Instance_name"],
+    "zoo": ["animal"],
+    "hcc-survival": ["InstanceID"],
+    "telco-thinned": ["customerID"],
+}
+RARE_SHARES = {"telco-thinned": 0.015}
+XOR_SHAPE = (2_000, 50)
 
 
 @dataclass(frozen=True)
@@ -46,9 +58,10 @@ class Table:
 
     X: pd.DataFrame
     y: pd.Series
+    name: str = ""
 
     def take(self, rows: np.ndarray | slice) -> "Table":
-        return Table(self.X.iloc[rows], self.y.iloc[rows])
+        return Table(self.X.iloc[rows], self.y.iloc[rows], self.name)
 
     def sample(self, size: int | None) -> "Table":
         """Random rows, since some files are sorted by class. None takes them all."""
@@ -62,6 +75,15 @@ class Table:
     def has_classes(self) -> bool:
         return self.y.dtype == "category"
 
+    @property
+    def rarest_class(self) -> str:
+        return self.y.value_counts().idxmin()
+
+    @property
+    def markers(self) -> list[str]:
+        """The columns that decide the target of a simulated table."""
+        return [column for column in self.X if column.startswith("M")]
+
 
 def choose(offered: Sequence[str], wanted: Sequence[str] | None) -> list[str]:
     chosen = [name for name in offered if wanted is None or name in wanted]
@@ -74,7 +96,7 @@ def load_chosen(
     offered: Sequence[str], wanted: Sequence[str] | None, data: Path
 ) -> dict[str, Table]:
     """All at once, so that a missing file stops a run before it measures anything."""
-    return {name: load(name, data) for name in choose(offered, wanted)}
+    return {name: replace(load(name, data), name=name) for name in choose(offered, wanted)}
 
 
 def find(path: Path) -> Path:
@@ -87,19 +109,39 @@ def find(path: Path) -> Path:
 def load(name: str, data: Path) -> Table:
     if name in GENERATED_ROWS:
         return from_arrays(*generate(GENERATED_ROWS[name]))
+    if name == "xor":
+        return xor()
     frame = pd.concat([ifthen.read(find(data / file)) for file in files(name)], ignore_index=True)
     X = frame.iloc[:, :-1].drop(columns=IDENTIFIERS.get(name, []))
     nominal = {name: as_categories(X[name]) for name in X.select_dtypes(exclude="number")}
     y = frame.iloc[:, -1]
-    return Table(X.assign(**nominal), y if name in NUMERIC_TARGETS else as_categories(y))
+    table = Table(X.assign(**nominal), y if name in NUMERIC_TARGETS else as_categories(y))
+    return thinned(table, RARE_SHARES[name]) if name in RARE_SHARES else table
 
 
 def files(name: str) -> list[str]:
     if name in LARGE_FILES:
         return [f"large/{file}" for file in LARGE_FILES[name]]
+    if name in OTHER_FILES:
+        return [OTHER_FILES[name]]
     if name in REGRESSION:
         return [f"regression/{REGRESSION[name]}"]
     return [f"genetics/{name}.tsv" if name in GENETICS else f"uci/{name}.arff"]
+
+
+def thinned(table: Table, share: float) -> Table:
+    """Drop random rows of the rarer class, until it is `share` of those left."""
+    is_rare = (table.y == table.rarest_class).to_numpy()
+    kept = round(share / (1 - share) * np.sum(~is_rare))
+    dropped = np.random.default_rng(0).permutation(np.flatnonzero(is_rare))[kept:]
+    return table.take(np.delete(np.arange(len(is_rare)), dropped))
+
+
+def xor() -> Table:
+    """True/false columns, named like the genetic markers: the class is whether M0 and M1 differ."""
+    X = pd.DataFrame(np.random.default_rng(0).random(XOR_SHAPE) < 0.5).add_prefix("N")
+    X = X.rename(columns={"N17": "M0", "N36": "M1"})
+    return Table(X.apply(as_categories), as_categories(X["M0"] != X["M1"]))
 
 
 def multiplexer(bits: int, rows: int, seed: int) -> tuple[Table, Table]:

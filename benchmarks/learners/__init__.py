@@ -1,11 +1,23 @@
 """Every learner that can be benchmarked, by its name on the command line."""
 
+from benchmarks.learners.base import Learner
 from benchmarks.learners.ensembles import Figs, LightGBM, RuleFit
 from benchmarks.learners.external import C50, Orange, Weka
-from benchmarks.learners.ours import Ours
+from benchmarks.learners.lookup import Lookup
+from benchmarks.learners.ours import Budgeted, Ours
+from benchmarks.learners.tree import RegressionTree
 from benchmarks.learners.wittgenstein import Wittgenstein
 
+SCORED = "ScoredRulesClassifier"
+SCORED_CURVE = {
+    f"scored-{most}": Ours(f"Scored rules, up to {most}", SCORED, max_conditions=most)
+    for most in (5, 10, 20, 30, 40)
+}
 LEARNERS = {
+    "scored": Ours("Scored rules", SCORED),
+    "scored-accurate": Ours("Scored rules, accurate", SCORED, penalty=0.15),
+    "scored-budget": Budgeted("Scored rules, budget", SCORED),
+    **SCORED_CURVE,
     "ripper": Ours("RIPPER", "RipperClassifier", passes=2),
     "ripper0": Ours("RIPPER, no optimisation", "RipperClassifier", passes=0),
     "irep": Ours("I-REP", "IREPClassifier", variant="irep"),
@@ -31,13 +43,18 @@ LEARNERS = {
     "lightgbm": LightGBM("LightGBM"),
     "figs": Figs("FIGS"),
     "rulefit": RuleFit("RuleFit"),
+    "tree-depth-4": RegressionTree("Depth-4 tree", max_depth=4),
+    "tree-40": RegressionTree("Tree of 40 splits", max_leaf_nodes=41),
+    "lookup": Lookup("Lookup table"),
 }
 
 REP_FAMILY = ["ripper", "ripper0", "irep", "irep2", "irep-star", "rep"]
+SCORED_FAMILY = ["scored", "scored-accurate", "scored-budget"]
 # Each yardstick, and the learners that are measured against it.
 YARDSTICKS = {
-    "jrip": REP_FAMILY,
-    "c50": [*REP_FAMILY, "c45rules"],
+    "jrip": [*SCORED_FAMILY, *REP_FAMILY],
+    "c50": [*SCORED_FAMILY, *REP_FAMILY, "c45rules"],
+    "lightgbm": SCORED_FAMILY,
     "weka-oner": ["oner"],
     "orange-cn2": ["cn2"],
     "orange-cn2-unordered": ["cn2-unordered"],
@@ -45,3 +62,7 @@ YARDSTICKS = {
     "c45": ["c45rules"],  # The rules are meant to be much shorter than their tree.
     "weka-part": ["part"],
 }
+
+
+def chosen(wanted: list[str] | None, default: list[str]) -> list[Learner]:
+    return [LEARNERS[name] for name in wanted or default]

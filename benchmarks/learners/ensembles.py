@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 from sklearn.impute import SimpleImputer
 
-from benchmarks.learners.base import Imported, Outcome, timed
+from benchmarks.learners.base import Imported, Outcome, probabilities, timed
 from benchmarks.tables import Table
 
 
 class LightGBM(Imported):
     packages = ("lightgbm",)
+    regresses = True
 
     def run(self, train: Table, test: Table) -> Outcome:
         from lightgbm import LGBMClassifier, LGBMRegressor
@@ -22,7 +23,8 @@ class LightGBM(Imported):
         _, seconds = timed(model.fit, plain_names(train.X), train.y)
         roots = [tree["tree_structure"] for tree in model.booster_.dump_model()["tree_info"]]
         size = forest_size(roots, lambda node: (node.get("left_child"), node.get("right_child")))
-        return Outcome(model.predict(plain_names(test.X)), *size, seconds)
+        X = plain_names(test.X)
+        return Outcome(model.predict(X), *size, seconds, probabilities(model, X))
 
 
 class Imodels(Imported):
@@ -30,6 +32,7 @@ class Imodels(Imported):
 
     packages = ("imodels", "six")  # imodels imports six without declaring it.
     warm_up_rows = 200
+    regresses = True
     model: str
 
     def run(self, train: Table, test: Table) -> Outcome:

@@ -8,12 +8,15 @@ from benchmarks.tables import Table
 
 
 class RegressionTree(Learner):
-    def __init__(self, depth: int) -> None:
-        super().__init__(f"Depth-{depth} tree")
-        self.depth = depth
+    def __init__(self, name: str, **limits: int) -> None:
+        super().__init__(name)
+        self.limits = limits
+
+    def accepts(self, table: Table) -> bool:
+        return not table.has_classes
 
     def run(self, train: Table, test: Table) -> Outcome:
-        model = DecisionTreeRegressor(max_depth=self.depth, random_state=0)
+        model = DecisionTreeRegressor(random_state=0, **self.limits)
         _, seconds = timed(model.fit, pd.get_dummies(train.X), train.y)
         is_leaf = model.tree_.children_left < 0
         lengths = model.tree_.compute_node_depths()[is_leaf] - 1  # The root has depth 1.

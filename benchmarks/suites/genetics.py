@@ -9,11 +9,11 @@ import pandas as pd
 
 from benchmarks import tables
 from benchmarks.compare import one_core, quality
+from benchmarks.learners import LEARNERS
 from benchmarks.learners.ours import warm_lcs
 from benchmarks.report import print_table
 from benchmarks.tables import Table
 
-GENOTYPES = 3
 MEANS = {"score": ".4f", "lookup table": ".4f", "rules": ".1f", "seconds": ".2f"}
 COUNTS = {"markers first": ".0f", "subgroups found": ".0f"}
 
@@ -32,15 +32,14 @@ def show(figures: pd.DataFrame, options: Namespace) -> None:
 
 def run(name: str, table: Table) -> Iterator[dict]:
     print(name, file=sys.stderr)
-    learner = warm_lcs(table)
-    markers = [column for column in table.X if column.startswith("M")]
+    learner, markers = warm_lcs(table), table.markers
     for offset, (train, test) in enumerate(tables.every_fourth(table)):
         model, seconds = learner.timed_fit(train)
         yield {
             "table": name,
             "offset": offset,
             "score": quality(model.predict(test.X), test),
-            "lookup table": lookup_score(train, test, markers),
+            "lookup table": lookup_score(train, test),
             "rules": len(model.rules_),
             "seconds": seconds,
             "markers first": rank_first(
@@ -50,15 +49,9 @@ def run(name: str, table: Table) -> Iterator[dict]:
         }
 
 
-def lookup_score(train: Table, test: Table, markers: list[str]) -> float:
-    """The score of the usual target for each genotype; a missing value is a genotype too."""
-    if train.X[markers].nunique().max() > GENOTYPES:
-        return np.nan
-    usual = (lambda y: y.mode().iloc[0]) if train.has_classes else pd.Series.mean
-    seen, asked = (part.X[markers].fillna(-1).apply(tuple, axis=1) for part in (train, test))
-    lookup = {genotype: usual(y) for genotype, y in train.y.groupby(seen)}
-    otherwise = usual(train.y)
-    return quality([lookup.get(genotype, otherwise) for genotype in asked], test)
+def lookup_score(train: Table, test: Table) -> float:
+    lookup = LEARNERS["lookup"]
+    return quality(lookup.run(train, test).predictions, test) if lookup.accepts(train) else np.nan
 
 
 def rank_first(importances: pd.Series, markers: list[str]) -> bool:

@@ -7,15 +7,14 @@ from scipy.stats import gmean
 
 from benchmarks import tables, yardsticks
 from benchmarks.compare import by_table, compare, side_by_side
-from benchmarks.learners import LEARNERS
+from benchmarks.learners import chosen
 from benchmarks.report import print_table
 
 DEFAULT = ["ripper", "ripper0", "irep", "irep2", "irep-star", "jrip", "jrip0", "c50"]
 
 
 def measure(options: Namespace) -> pd.DataFrame:
-    learners = [LEARNERS[name] for name in options.learners or DEFAULT]
-    return compare(learners, tables.LARGE, tables.holdout, options)
+    return compare(chosen(options.learners, DEFAULT), tables.LARGE, tables.holdout, options)
 
 
 def show(figures: pd.DataFrame, options: Namespace) -> None:

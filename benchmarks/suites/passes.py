@@ -1,13 +1,12 @@
 """Du's experiment: what each optimisation pass does, for RIPPER and his two variants."""
 
 from argparse import Namespace
-from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from benchmarks import BenchmarkError, tables
+from benchmarks import tables
 from benchmarks.compare import by_table, compare
 from benchmarks.learners.ours import Ours
 from benchmarks.report import print_table
@@ -24,8 +23,6 @@ LENGTHS = {"up to 2": 2, "over 2, up to 3": 3, "over 3": np.inf}
 
 
 def measure(options: Namespace) -> pd.DataFrame:
-    if options.plot and find_spec("matplotlib") is None:
-        raise BenchmarkError("--plot needs matplotlib. Get it with: pip install matplotlib")
     learners = [
         Ours(name, "RipperClassifier", passes=passes, **VARIANTS[variant])
         for name, (variant, passes) in RUNS.items()

@@ -5,33 +5,42 @@ from argparse import Namespace
 import numpy as np
 import pandas as pd
 
-from benchmarks import tables, yardsticks
-from benchmarks.compare import by_table, compare, side_by_side
-from benchmarks.learners import LEARNERS, REP_FAMILY
+from benchmarks import picture, tables, yardsticks
+from benchmarks.compare import by_table, comparable, compare, side_by_side
+from benchmarks.learners import REP_FAMILY, chosen
 from benchmarks.report import print_table
 
 DEFAULT = [*REP_FAMILY, "jrip", "jrip0", "c50"]
-FORMATS = {"accuracy": ".4f", "rules": ".1f", "conditions": ".1f", "fit seconds": ".2f"}
+FORMATS = {
+    "accuracy": ".4f",
+    "log loss": ".3f",
+    "rules": ".1f",
+    "conditions": ".1f",
+    "fit seconds": ".2f",
+}
 
 
 def measure(options: Namespace) -> pd.DataFrame:
-    learners = [LEARNERS[name] for name in options.learners or DEFAULT]
-    return compare(learners, tables.SMALL, tables.ten_folds, options)
+    return compare(chosen(options.learners, DEFAULT), tables.SMALL, tables.ten_folds, options)
 
 
 def show(figures: pd.DataFrame, options: Namespace) -> None:
+    summaries = {scope(part): summarise(part) for part in comparable(figures) if len(part)}
+    for title, summary in summaries.items():
+        print_table(title, summary, FORMATS)
     results = by_table(figures)
-    accuracy = side_by_side(results, "accuracy")
-    # Means over different tables cannot be compared, so each summary has no gaps.
-    show_summary(results[results["learner"].isin(accuracy.dropna(axis=1).columns)])
-    if accuracy.isna().any(axis=None):
-        show_summary(results[results["table"].isin(accuracy.dropna().index)])
     yardsticks.show_ratios("Small tables: against the yardsticks", results, np.mean)
-    print_table("Accuracy by table", accuracy, ".3f")
+    print_table("Accuracy by table", side_by_side(results, "accuracy"), ".3f")
+    if options.plot:
+        picture.accuracy_against_size(summaries, options.plot)
 
 
-def show_summary(results: pd.DataFrame) -> None:
-    groups = results.groupby("learner", sort=False)
-    summary = groups[["accuracy", "rules", "conditions"]].mean()
+def scope(figures: pd.DataFrame) -> str:
+    return f"{figures['table'].nunique()} small tables, {figures['fold'].nunique()} folds each"
+
+
+def summarise(figures: pd.DataFrame) -> pd.DataFrame:
+    groups = by_table(figures).groupby("learner", sort=False)
+    summary = groups.mean(numeric_only=True).dropna(axis=1, how="all")
     summary["fit seconds"] = groups["seconds"].sum()
-    print_table(f"Small tables ({results['table'].nunique()}), ten folds", summary, FORMATS)
+    return summary
