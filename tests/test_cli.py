@@ -16,7 +16,7 @@ QUICK_LCS = ("--with", "lcs", "--set", "iterations=5000")
 @pytest.fixture
 def learned(run, loans):
     loans.to_csv("loans.csv", index=False)
-    return run("learn", "loans.csv", "--target", "decision", "-o", "model.json")
+    return run("learn", "loans.csv", "--target", "decision", "--with", "ripper", "-o", "model.json")
 
 
 def test_learn_prints_rules_and_an_estimate(learned, loans):
@@ -46,7 +46,7 @@ def test_the_command_and_the_estimator_agree(run, learned, loans):
 def test_a_file_as_people_save_it_gives_the_same_rules(run, learned, loans):
     messy = loans.assign(home=loans.home + " ").to_csv(index=False, sep=";", decimal=",")
     Path("messy.csv").write_text(f"\ufeffLoans, 2024\n\n{messy}\n;;;;\n", encoding="utf-8")
-    run("learn", "messy.csv", "--target", "decision", "-o", "messy.json")
+    run("learn", "messy.csv", "--target", "decision", "--with", "ripper", "-o", "messy.json")
     assert ifthen.load("messy.json").model.blocks == ifthen.load("model.json").model.blocks
 
 
@@ -203,16 +203,16 @@ def test_files_without_a_header(run, loans):
         ("learn nowhere.csv -t decision", "nowhere.csv"),
         ("learn loans.csv", "--target"),
         ("learn loans.csv -t decison", "did you mean 'decision'"),
-        ("learn loans.csv -t noise", "--with lcs --task number predicts a number"),
+        ("learn loans.csv -t noise --with ripper", "--with scored --task number predicts a number"),
         ("learn loans.csv -t noise --with lcs --task class", "continuous"),
-        ("learn loans.csv -t age --task number", "RIPPER predicts only classes; --with lcs"),
+        ("learn loans.csv -t age --with ripper --task number", "RIPPER predicts only classes"),
         ("learn loans.csv -t age --with lcs --task numbr", "did you mean 'number'"),
         ("learn loans.csv -t home --with lcs --task number", "holds categories"),
         ("learn loans.csv -t noise --with lcs --positive 1", "names a class"),
         ("learn loans.csv -t decision --ignore age,hom", "did you mean 'home'"),
         ("learn loans.csv -t decision --with riper", "did you mean 'ripper'"),
-        ("learn loans.csv -t decision --set pases=1", "did you mean 'passes'"),
-        ("learn loans.csv -t decision --set passes=many", "whole number"),
+        ("learn loans.csv -t decision --set penalti=1", "did you mean 'penalty'"),
+        ("learn loans.csv -t decision --set max_conditions=many", "whole number"),
         ("learn loans.csv -t decision -o loans.csv", "would destroy an input"),
         ("learn loans.csv -t decision -o bad.csv", "exists and is not a model"),
         ("learn loans.csv -t decision --test loans.csv", "names the training file"),

@@ -84,7 +84,7 @@ def fraud(seed, n_rows=4000):
 def test_a_rare_class_is_flagged_at_its_true_rate():
     train, test = fraud(0), fraud(1)
     with pytest.warns(Remark, match="rebalanced and flag it from a probability"):
-        rules = ifthen.learn(train, "y", test=test)
+        rules = ifthen.learn(train, "y", ifthen.RipperClassifier(), test=test)
     assert rules.predict_proba(train)[:, 1].mean() == pytest.approx(train.y.mean(), abs=0.005)
     predicted, quality = rules.predict(test), rules.record.held_out
     assert quality.classes[1].recall == metrics.recall_score(test.y, predicted) > 0.3
@@ -160,9 +160,10 @@ def test_a_gap_code_is_named_until_it_is_declared(loans, code):
     with pytest.warns(Remark, match=f"In 'age', {code} is common"):
         ifthen.learn(frame, "decision", estimate=False)
     rules = ifthen.learn(frame, "decision", missing=code, estimate=False)
-    assert rules.predict({"income": 90, "home": "rent", "age": code, "noise": 0}).tolist() == [
-        "accept"
-    ]
+    ages = {"income": [90, 90], "home": ["rent"] * 2, "age": [code, None], "noise": [0, 0]}
+    as_code, as_gap = rules.predict_proba(ages).tolist()
+    assert as_code == as_gap
+    assert "age" in rules.record.importances
 
 
 @pytest.mark.parametrize(
@@ -300,5 +301,7 @@ def test_a_target_that_is_no_number_is_named(rent, message):
 
 @pytest.mark.parametrize("rent", [np.linspace(0, 1, 2000), np.arange(2000)])
 def test_a_classifier_points_to_a_regressor(rent):
-    with pytest.raises(IfthenError, match=r"continuous.* LCSRegressor\(\) predicts a number"):
-        ifthen.learn(rents(n_rows=2000).assign(rent=rent), "rent")
+    with pytest.raises(
+        IfthenError, match=r"continuous.* ScoredRulesRegressor\(\) predicts a number"
+    ):
+        ifthen.learn(rents(n_rows=2000).assign(rent=rent), "rent", task="class")

@@ -118,7 +118,9 @@ def test_threads_give_the_serial_rules(loans):
 
 def test_a_terminal_shows_progress_and_ctrl_c_stops_an_endless_fit(loans, tmp_path):
     loans.to_csv(tmp_path / "loans.csv", index=False)
-    arguments = "-m ifthen learn loans.csv -t decision --set passes=1000000000 -o model.json"
+    arguments = (
+        "-m ifthen learn loans.csv -t decision --with ripper --set passes=1000000000 -o model.json"
+    )
     screen, terminal = pty.openpty()
     with subprocess.Popen(
         [sys.executable, *arguments.split()],

@@ -18,7 +18,7 @@ def saved(loans, tmp_path):
 def test_a_saved_model_opens_whole(saved):
     rules, path = saved
     assert ifthen.load(path) == rules
-    assert (rules.record.learner, rules.record.seed) == ("RipperClassifier", 0)
+    assert (rules.record.learner, rules.record.seed) == ("ScoredRulesClassifier", 0)
 
 
 def test_a_file_of_format_1_opens_whole(tmp_path):

@@ -28,11 +28,11 @@ from ifthen.learners.scored.prices import Limits, first_prices, usual_prices
 from ifthen.learners.scored.proposing import Proposer
 from ifthen.learners.scored.selection import Selection
 from ifthen.learners.scored.shrinkage import Shrinkage
+from ifthen.learners.scored.wording import Wording
 from ifthen.learners.training import ClassTraining, Training
 from ifthen.rules.model import Block, Outcome, Rule
 from ifthen.rules.table import Floats, Mask
 from ifthen.search.encoding import Encoded, encode
-from ifthen.search.thresholds import Decoder
 
 MOST_CONDITIONS = 5000
 _READABLE_CONDITIONS = 300
@@ -104,11 +104,11 @@ class ScoredRules(RuleLearner):
         card, places = scorecard.rounded(
             Objective(totals, card).fitted(tolerance=1e-4), totals, unit
         )
-        decoder = Decoder(encoded)
+        wording = Wording(rows, encoded)
+        # Short rules are worded first, since they have most rows to place a cut by.
+        worded = {body: wording.of(body) for body in sorted(card.bodies, key=len)}
         rules = [
-            Rule(
-                scorecard.conditions_of(body, rows, encoded, decoder), write(points, scores, places)
-            )
+            Rule(worded[body], write(points, scores, places))
             for body, points, scores in zip(
                 card.bodies[1:], card.points[1:], card.scores[1:], strict=True
             )

@@ -19,12 +19,10 @@ from ifthen.learners.scored.bodies import (
 )
 from ifthen.learners.scored.card import Card
 from ifthen.learners.scored.fitting import Objective
-from ifthen.rules import conditions
 from ifthen.rules.table import Floats
 from ifthen.search import bitsets
 from ifthen.search.encoding import Encoded
-from ifthen.search.histograms import GAP, TOP
-from ifthen.search.thresholds import Decoder
+from ifthen.search.histograms import GAP
 
 # Rounding may cost this share of what the rules save.
 _ROUNDING_LOSS = 0.002
@@ -83,36 +81,6 @@ def rounded(card: Card, totals: Totals, unit: float) -> tuple[Card, int]:
         if result.loss <= allowed + 1e-6:
             break
     return result.tidied(), places
-
-
-def conditions_of(
-    body: Body, rows: Rows, encoded: Encoded, decoder: Decoder
-) -> tuple[conditions.Condition, ...]:
-    """The test that fewest rows pass comes first."""
-    made = []
-    for test in sorted(body, key=lambda test: int(np.bitwise_count(rows.cover((test,))).sum())):
-        column, kind, ranks = test[0], test[1], listed(test)
-        if kind in (AT_MOST, ABOVE):
-            others = rows.cover(tuple(other for other in body if other != test))
-            own = encoded.data.ranks[column][bitsets.unpack(others, encoded.data.ranks.shape[1])]
-            cut = _centred(own, ranks[0])
-            made.append(decoder.test(column, *((0, cut) if kind == AT_MOST else (cut + 1, TOP))))
-        elif ranks == [GAP]:
-            made.append(conditions.Missing(encoded.columns[column].name, kind == NOT_AMONG))
-        else:
-            values = tuple(str(encoded.values[column][rank]) for rank in ranks)
-            made.append(
-                conditions.Category(encoded.columns[column].name, values, kind == NOT_AMONG)
-            )
-    return conditions.merge(made)
-
-
-def _centred(ranks: bitsets.Ints, cut: int) -> int:
-    below, above = (
-        int(ranks[ranks <= cut].max(initial=GAP)),
-        int(ranks[ranks > cut].min(initial=TOP)),
-    )
-    return (below + above - 1) // 2 if below > GAP and above < TOP else cut
 
 
 def importances(card: Card, rows: Rows, encoded: Encoded) -> dict[str, float]:

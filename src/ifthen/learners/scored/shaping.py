@@ -16,7 +16,7 @@ from ifthen.learners.scored.scanning import (
     total_of,
 )
 from ifthen.search.bitsets import ZERO, Bits, Ints, list_rows
-from ifthen.search.compiling import helper, inline, kernel, signed
+from ifthen.search.compiling import helper, kernel, signed
 from ifthen.search.histograms import Binned, fill, fill_window
 from ifthen.search.intrinsics import popcount
 from ifthen.search.refining import is_coarse, window_around
@@ -103,6 +103,7 @@ def mark_near(bench: Bench, tests: Ints) -> None:
 def _load(bench: Bench, tests: Ints, aim: Aim) -> tuple[float, float, int]:
     """Make a rule the current one; return its gain, its price and its size."""
     mark_near(bench, tests)
+    # When the base is held still, the active rows have not been counted to subtract from.
     _count_covered(bench, ACTIVE if aim.leeway else -1, bench.sets[ACTIVE])
     price, size = 0.0, 0
     for test in tests:
@@ -110,7 +111,7 @@ def _load(bench: Bench, tests: Ints, aim: Aim) -> tuple[float, float, int]:
     return gain_of(_total(bench, signed(COVERED)), aim), price, size
 
 
-@inline
+@helper
 def _total(bench: Bench, histogram: int) -> complex:
     return total_of(bench.histograms[histogram][: bench.data.starts[1]])
 
@@ -141,7 +142,7 @@ def shape(
     return n_tests, gain - price, _total(bench, signed(COVERED))
 
 
-@inline
+@helper
 def _grow(
     bench: Bench, aim: Aim, tests: Ints, n_tests: int, gain: float, price: float, size: int
 ) -> int:
@@ -167,7 +168,7 @@ def _grow(
     return n_best
 
 
-@inline
+@helper
 def _best_move(bench: Bench, aim: Aim, tests: Ints, gain: float, size: int) -> tuple[int, bool]:
     """Where to put `found[2]`, or to drop a test; -1 if nothing helps."""
     best, chosen, is_drop = gain + 1e-6, -1, False
@@ -176,15 +177,8 @@ def _best_move(bench: Bench, aim: Aim, tests: Ints, gain: float, size: int) -> t
         if position < len(tests):
             n_ranks, histogram = n_listed(tests[position]), WIDER
             refund, room = aim.prices[tests[position, COLUMN]] * n_ranks, room + n_ranks
-            _refill(
-                bench,
-                signed(COVERED),
-                bench.sets[NEAR],
-                bench.passing[position],
-                ~ZERO,
-                1.0,
-                histogram,
-            )
+            near, passing = bench.sets[NEAR], bench.passing[position]
+            _refill(bench, signed(COVERED), near, passing, ~ZERO, 1.0, histogram)
             without = gain_of(_total(bench, histogram), aim) + refund
             if without > best - 2e-6 and len(tests) > 1:
                 best, chosen, is_drop = without + 2e-6, position, True
@@ -195,7 +189,7 @@ def _best_move(bench: Bench, aim: Aim, tests: Ints, gain: float, size: int) -> t
     return chosen, is_drop
 
 
-@inline
+@helper
 def _sharpen(bench: Bench, aim: Aim, tests: Ints, gain: float) -> bool:
     """Move each cut between coarse bins to the best single value around it, given the others."""
     data, others, is_moved = bench.data, bench.sets[SPARE], False

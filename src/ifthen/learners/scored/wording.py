@@ -1,0 +1,68 @@
+"""From tests on ranks to conditions that read well together."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from ifthen.learners.scored.batches import Rows
+from ifthen.learners.scored.bodies import (
+    ABOVE,
+    AT_MOST,
+    COLUMN,
+    KIND,
+    NOT_AMONG,
+    RANKS,
+    Body,
+    Test,
+    listed,
+)
+from ifthen.rules import conditions
+from ifthen.search import bitsets
+from ifthen.search.encoding import Encoded
+from ifthen.search.histograms import GAP, TOP
+from ifthen.search.thresholds import Decoder
+
+
+class Wording:
+    def __init__(self, rows: Rows, encoded: Encoded) -> None:
+        self._rows, self._encoded, self._decoder = rows, encoded, Decoder(encoded)
+        self._cuts: dict[int, set[int]] = defaultdict(set)
+
+    def of(self, body: Body) -> tuple[conditions.Condition, ...]:
+        """The test that fewest rows pass comes first."""
+        tests = list(body)
+        for at, test in enumerate(body):
+            if test[KIND] in (AT_MOST, ABOVE):
+                cut = self._best_cut(test, (*tests[:at], *tests[at + 1 :]))
+                tests[at] = (*test[:RANKS], cut, *test[RANKS + 1 :])
+        tests.sort(key=lambda test: int(np.bitwise_count(self._rows.cover((test,))).sum()))
+        return conditions.merge(map(self._condition, tests))
+
+    def _best_cut(self, test: Test, others: Body) -> int:
+        """Of the cuts that keep the same rows: one that is already in use, or else the middle."""
+        ranks, cut, used = (
+            self._encoded.data.ranks[test[COLUMN]],
+            test[RANKS],
+            self._cuts[test[COLUMN]],
+        )
+        ranks = ranks[bitsets.unpack(self._rows.cover(others), len(ranks))]
+        below = int(ranks[ranks <= cut].max(initial=GAP))
+        above = int(ranks[ranks > cut].min(initial=TOP))
+        if below > GAP and above < TOP:
+            cut = min(
+                (each for each in used if below <= each < above), default=(below + above - 1) // 2
+            )
+        used.add(cut)
+        return cut
+
+    def _condition(self, test: Test) -> conditions.Test:
+        column, kind, ranks = test[COLUMN], test[KIND], listed(test)
+        if kind in (AT_MOST, ABOVE):
+            ends = (0, ranks[0]) if kind == AT_MOST else (ranks[0] + 1, TOP)
+            return self._decoder.test(column, *ends)
+        name, values = self._encoded.columns[column].name, self._encoded.values[column]
+        if ranks == [GAP]:
+            return conditions.Missing(name, kind == NOT_AMONG)
+        return conditions.Category(
+            name, tuple(str(values[rank]) for rank in ranks), kind == NOT_AMONG
+        )
