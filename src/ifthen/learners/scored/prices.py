@@ -20,10 +20,12 @@ _DISTINCT_CUTS = 48
 # Each condition beyond a rule's first was chosen with the others, from still more candidates.
 _PREMIUM = 1.0
 # Taken off each rule. With more, rules from noise make further ones cheap enough to follow.
-_ALLOWANCE = 1.0
+_ALLOWANCE = 1.25
 _LEAST_A_CONDITION = 0.6
-# What a useless term saves on average.
-_HEAD = 0.5
+# Naming the class is not charged in full, since most rules are real for more than one.
+_CLASS_SHARE = 0.65
+# For each class that a rule scores. A useless one saves 0.5 on average.
+_HEAD = 0.75
 # On tables of more rows, prices rise in proportion: a rule should matter, and not just be real.
 _LARGE = 20_000
 
@@ -81,7 +83,7 @@ class Prices:
 
 
 def usual_prices(encoded: Encoded, n_outputs: int, n_rows: float) -> Prices:
-    rebate = _PREMIUM + _ALLOWANCE - _naming_a_class(n_outputs) / 2
+    rebate = _PREMIUM + _ALLOWANCE - _CLASS_SHARE * _naming_a_class(n_outputs)
     return Prices(_naming(encoded) + _PREMIUM, rebate, _HEAD, max(1, float(n_rows) / _LARGE))
 
 

@@ -24,8 +24,8 @@ _GROWTH, _SLOW = 0.5, 0.04
 _DISCOUNT = 0.8
 # The search sees prices at this share of what the latest rules earned, so short rules come first.
 _PACE = 0.4
-# A second go at growing and cutting back is worth its time on a table of up to so many cells.
-_SMALL = 300_000
+# A second go at growing and cutting back is worth its time up to so many cells times classes.
+_SMALL = 600_000
 # Cutting back can overshoot, and a limit that is less full than this is filled again.
 _FULL = 0.98
 
@@ -43,7 +43,8 @@ class Selection:
         if card is None:
             return base
         self._note_earnings(base, card, prices)
-        for _ in range(2 if len(self._rows.truth) * len(prices.by_column) <= _SMALL else 1):
+        work = len(self._rows.truth) * len(prices.by_column) * base.scores.sum()
+        for _ in range(2 if work <= _SMALL else 1):
             card = self._grown(card, prices.times(_DISCOUNT), limits.widened())
             card, dearness = self._cut_back(self._shrunk(card), prices, limits)
         if dearness > 1 and card.size < _FULL * limits.conditions:
