@@ -78,15 +78,15 @@ def test_a_number_gets_points_in_its_own_units():
     assert rules.predict(X).mean() == pytest.approx(y.mean(), abs=1000)
 
 
-@pytest.mark.parametrize("scale", [1e-9, 1, 1e12])
+@pytest.mark.parametrize("scale", [1e-200, 1, 1e90])
 def test_a_number_of_any_size_or_none(scale):
     x = np.arange(200)
     assert ScoredRulesRegressor().fit({"x": x}, scale * (7 + (x > 49))).predict(
         {"x": [0, 99]}
-    ) == pytest.approx([7 * scale, 8 * scale], rel=1e-3)
+    ) == pytest.approx([7 * scale, 8 * scale], abs=0, rel=1e-3)
     assert ScoredRulesRegressor().fit({"x": x}, x * 0 + 0.3 * scale).predict(
         {"x": [0]}
-    ) == pytest.approx(0.3 * scale, rel=1e-9)
+    ) == pytest.approx(0.3 * scale, abs=0, rel=1e-9)
 
 
 def test_one_rule_may_score_several_classes():
@@ -136,6 +136,67 @@ def test_noise_gets_no_rules(kind, limit):
         for _ in range(15)
     ]
     assert sizes.count(0) >= 12
+
+
+def test_neither_class_weights_nor_rare_large_numbers_make_rules_of_noise():
+    random = np.random.default_rng(0)
+    X, targets = random.random((2000, 20)), random.random((10, 2000)) < 0.015
+    balanced = [
+        len(ScoredRulesClassifier(class_weight="balanced").fit(X, y).rules_) for y in targets
+    ]
+    amounts = [len(ScoredRulesRegressor().fit(X, 1000.0 * y).rules_) for y in targets]
+    assert min(balanced.count(0), amounts.count(0)) >= 8
+
+
+def test_a_generous_limit_is_not_filled_with_noise():
+    random = np.random.default_rng(0)
+    X = random.random((2000, 20))
+    y = random.random(2000) < 0.1 + 0.7 * (X[:, 0] > 0.5)
+    assert ScoredRulesClassifier(max_conditions=100).fit(X, y).rules_.n_conditions <= 4
+
+
+def test_a_generous_limit_is_used_where_many_weak_rules_are_real():
+    random = np.random.default_rng(0)
+    X = random.random((800, 40)) < 0.5
+    y = X @ np.r_[3, np.full(39, 0.17)] + random.normal(size=800)
+    sizes = [
+        ScoredRulesRegressor(max_conditions=n).fit(X, y).rules_.n_conditions for n in (None, 100)
+    ]
+    assert sizes[0] < sizes[1]
+
+
+@pytest.mark.parametrize("n_rows", [10, 16, 20])
+@pytest.mark.parametrize("limit", [None, 1, 5])
+def test_a_tiny_clean_table_gets_its_one_rule(n_rows, limit):
+    x = np.arange(n_rows)
+    rules = ScoredRulesClassifier(max_conditions=limit).fit({"x": x}, x >= n_rows / 2).rules_
+    assert rules.to_frame()["if"].tolist() == [f"x > {n_rows // 2 - 1}", "base"]
+
+
+@pytest.mark.parametrize("outlier", [100, 1e4])
+def test_an_outlier_neither_gets_a_rule_nor_shrinks_the_others(outlier):
+    random = np.random.default_rng(0)
+    X = random.integers(0, 10, (2000, 5))
+    y = np.r_[outlier, (10 * (X[:, 0] > 6) + 5 * (X[:, 1] > 7) + random.normal(size=2000))[1:]]
+    model = ScoredRulesRegressor().fit(X, y)
+    assert [rule.outcome["number"] for rule in model.rules_] == pytest.approx([10, 5], abs=0.3)
+    assert model.predict(X).mean() == pytest.approx(y.mean(), abs=0.02)
+
+
+def test_many_rows_keep_a_faint_rule():
+    random = np.random.default_rng(0)
+    X = random.integers(0, 2, (300_000, 3))
+    rules = ScoredRulesClassifier().fit(X, random.random(300_000) < 0.49 + 0.01 * X[:, 0]).rules_
+    assert rules[0].conditions[0].column == "x0"
+
+
+def test_a_long_class_name_does_not_split_its_points(run):
+    names = ["Chinstrap penguin (Pygoscelis antarctica)", "Gentoo penguin (Pygoscelis papua) x"]
+    for padding in range(0, 12, 2):
+        y = np.repeat([names[0] + "s" * padding, names[1]], [40, 60])
+        pd.DataFrame({"x": np.arange(100) // 10, "y": y}).to_csv("birds.csv", index=False)
+        printed = run("learn", "birds.csv", "-t", "y", "--no-estimate", "-o", "m.json").out
+        assert f"{max(ifthen.load('m.json')[0].outcome.values()):+g}" in printed
 
 
 def test_one_real_rule_does_not_let_the_noise_in():
@@ -265,6 +326,10 @@ def test_the_size_curve():
         ScoredRulesClassifier(max_conditions=4).fit(X, pd.Series(y, name="y")).rules_
     )
     assert curve.smallest_good().n_conditions <= 4
+    with pytest.raises(KeyError, match="has the sizes"):
+        curve[3]
+    X_rare, y_rare, _ = applicants(4000, base=-4)
+    assert len(ifthen.size_curve(X_rare.assign(y=y_rare), "y", sizes=[0, 3]).smallest_good()) > 0
     errors = ifthen.size_curve(X.assign(y=chance), "y", sizes=[4, 1]).to_frame().rmse
     assert errors[1] > 2 * errors[4]
     with pytest.raises(IfthenError, match="Each size must be"):

@@ -40,7 +40,8 @@ def _answers(model: Model, table: Table, explain: bool) -> Iterator[tuple[str, A
     if explain:
         distinct, positions = explanations(model, table, scores)
         yield "rules", pa.array([" ".join(map(str, one.rules)) for one in distinct]).take(positions)
-        if not model.is_list:
+        # Points are already in `because`.
+        if not model.is_list and any(block.combine != "add" for block in model.blocks):
             shares = [" ".join(map(_rounded, one.shares)) for one in distinct]
             yield "shares", pa.array(shares).take(positions)
         yield (

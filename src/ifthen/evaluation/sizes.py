@@ -38,13 +38,21 @@ class SizeCurve(Mapping[int, RuleSet]):
         return pd.DataFrame(rows).set_index("max_conditions")
 
     def smallest_good(self) -> RuleSet:
-        """The smallest whose held-out figure is within one standard error of the best."""
+        """The smallest whose held-out figure is within one standard error of the best.
+
+        With a rare class, accuracy says little: its average precision must be within 5% of the best.
+        """
         table = self.to_frame()
+        if "average_precision" in table:
+            found = table["average_precision"].fillna(0)
+            return self._models[int((found >= 0.95 * found.max()).idxmax())]
         merits = table["accuracy"] if "accuracy" in table else -table["rmse"]
         error = (table["high"] - table["low"]).iloc[int(merits.argmax())] / (2 * 1.96)
         return self._models[int((merits >= merits.max() - error).idxmax())]
 
     def __getitem__(self, max_conditions: int) -> RuleSet:
+        if max_conditions not in self._models:
+            raise KeyError(f"The curve has the sizes {list(self)}, and not {max_conditions!r}.")
         return self._models[max_conditions]
 
     def __iter__(self) -> Iterator[int]:

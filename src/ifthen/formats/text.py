@@ -20,6 +20,7 @@ MEANINGS = {
 DATE_ORDERS = {"dmy": "day first", "mdy": "month first"}
 # A list item, with any quoted text in it kept whole.
 _ITEM = re.compile(r'(?:"(?:[^"\\]|\\.)*"|[^,;"])+[,;]?')
+_WORD = re.compile(r'(?:"(?:[^"\\]|\\.)*"|[^\s"])+')
 
 
 def to_text(model: Model) -> str:
@@ -71,12 +72,14 @@ def rule_text(
 
 
 def wrap(parts: list[str], width: int = WIDTH) -> str:
-    """Fill lines, breaking between parts, and inside a long part between its items."""
-    pieces = [
-        piece.strip()
-        for part in parts
-        for piece in (_ITEM.findall(part) if len(part) > width - 2 else [part])
-    ]
+    """Fill lines, breaking between parts, and inside a long part between its items or words."""
+    pieces = parts
+    for pattern in (_ITEM, _WORD):
+        pieces = [
+            piece.strip()
+            for part in pieces
+            for piece in (pattern.findall(part) if len(part) > width - 2 else [part])
+        ]
     lines = pieces[:1]
     for piece in pieces[1:]:
         if len(lines[-1]) + 1 + len(piece) <= width:

@@ -13,16 +13,18 @@ from ifthen.rules.table import Floats, Mask
 # Beyond three times as many as are wanted, this many rules are judged in full.
 _SHORTLIST = 16
 _MOST_HEADS = 8
-# Fitting takes time with the cube of the terms, so rules in a large model score fewer classes.
-_HEADS_TIMES_CONDITIONS = 3300
+# Fitting takes time with the cube of the terms, so the later of many rules score fewer classes.
+_HEADS_TIMES_RULES = 600
 
 
 def with_best(
     card: Card, totals: Totals, prices: Prices, limits: Limits, n_new: int
 ) -> Card | None:
     """The card's rules without points are the proposals. Old rules may also score more classes."""
-    costs = prices.of_rules(card, card.n_rules + 1) * ~card.in_use
-    n_heads = int(np.clip(_HEADS_TIMES_CONDITIONS / limits.conditions, 1, _MOST_HEADS))
+    costs = prices.of_rules(card) * ~card.in_use
+    if card.tail:
+        costs *= _exaggerations(card, totals)
+    n_heads = int(np.clip(_HEADS_TIMES_RULES / (card.n_rules + n_new), 1, _MOST_HEADS))
     offered = card.scores | _promising(card, totals, costs, prices.head, n_heads, n_new)
     tableau = Tableau(totals, card, offered)
     _add_in_turn(tableau, card, costs, prices.head, limits, n_new)
@@ -30,6 +32,15 @@ def with_best(
         return None
     start, _ = tableau.cards()
     return Objective(totals, start).fitted(tableau.inverse()).tidied()
+
+
+def _exaggerations(card: Card, totals: Totals) -> Floats:
+    """How far outliers may flatter each rule's gain."""
+    totals.loss(terms_of(card.scores), card.points[card.scores])
+    every = terms_of(np.ones_like(card.scores))
+    pulls, weights = np.abs(totals.slopes(every)), totals.slopes(every, True)
+    smaller_sides = np.minimum(weights, weights[0] - weights).clip(min=1e-9)
+    return np.asarray(1 + card.tail * pulls / smaller_sides)
 
 
 def _promising(

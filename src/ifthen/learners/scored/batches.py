@@ -7,7 +7,7 @@ import numpy as np
 from ifthen.learners.scored import sums
 from ifthen.learners.scored.bodies import Body, as_array, narrow_to
 from ifthen.learners.scored.cells import Cells, merged
-from ifthen.rules.table import Floats
+from ifthen.rules.table import Floats, Mask
 from ifthen.search import bitsets
 from ifthen.search.bitsets import Bits, Ints
 from ifthen.search.histograms import Binned
@@ -23,13 +23,17 @@ class Rows:
         self.truth, self.n_outputs = truth, n_outputs
         self.weights = data.weights if len(data.weights) else np.ones(len(truth))
         self.every_row = bitsets.pack(np.ones(len(truth), np.bool_))
-        self._ranks = data.ranks
+        self._data = data
         self._covers: dict[Body, Bits] = {}
+
+    def only(self, rows: Mask) -> "Rows":
+        """The others stay, without weight."""
+        return Rows(self._data._replace(weights=self.weights * rows), self.truth, self.n_outputs)
 
     def cover(self, body: Body) -> Bits:
         if body not in self._covers:
             self._covers[body] = self.every_row.copy()
-            narrow_to(self._ranks, as_array(body), self._covers[body])
+            narrow_to(self._data.ranks, as_array(body), self._covers[body])
         return self._covers[body]
 
     def forget_all_but(self, bodies: Sequence[Body]) -> None:

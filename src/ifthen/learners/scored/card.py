@@ -21,6 +21,8 @@ class Card:
     loss: float = np.inf
     # What a squared error weighs: one over the errors' variance. It is 1 for classes.
     precision: float = 1.0
+    # For a number with outliers: how much a rule's pull adds to its curvature when it is judged.
+    tail: float = 0.0
 
     @cached_property
     def in_use(self) -> Mask:

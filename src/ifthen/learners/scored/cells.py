@@ -33,7 +33,7 @@ def merged(rows: Cells) -> Cells:
     firsts, (weights, totals) = firsts[:n_cells], sums[:, :n_cells]
     covers = np.empty((len(rows.covers), -(-n_cells // 64)), np.uint64)
     _gather(rows.covers, firsts, covers)
-    truth = rows.truth[firsts] if n_outputs > 1 else totals / weights
+    truth = rows.truth[firsts] if n_outputs > 1 else totals / np.where(weights > 0, weights, 1)
     return Cells(covers, truth, weights.copy(), np.empty((n_outputs, 64 * covers.shape[1])))
 
 

@@ -73,7 +73,7 @@ def _drop_in_turn(
 ) -> float:
     """Returns the most that a rule was worth for its price, if it went to save conditions."""
     rules, outputs = tableau.terms.T
-    costs, may_go = prices.of_rules(card, card.n_rules), (rules > 0) & ~spared[rules, outputs]
+    costs, may_go = prices.of_rules(card), (rules > 0) & ~spared[rules, outputs]
     size, n_rules, dearness = card.size, card.n_rules, 0.0
     while n_most > 0:
         n_heads, n_free = (

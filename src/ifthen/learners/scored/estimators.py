@@ -22,12 +22,8 @@ from ifthen.learners.base import (
 from ifthen.learners.outcomes import with_statistics
 from ifthen.learners.scored import scorecard
 from ifthen.learners.scored.batches import Rows
-from ifthen.learners.scored.card import Card
 from ifthen.learners.scored.fitting import Objective
-from ifthen.learners.scored.prices import Limits, first_prices, usual_prices
-from ifthen.learners.scored.proposing import Proposer
-from ifthen.learners.scored.selection import Selection
-from ifthen.learners.scored.shrinkage import Shrinkage
+from ifthen.learners.scored.planning import Plan
 from ifthen.learners.scored.wording import Wording
 from ifthen.learners.training import ClassTraining, Training
 from ifthen.rules.model import Block, Outcome, Rule
@@ -35,13 +31,13 @@ from ifthen.rules.table import Floats, Mask
 from ifthen.search.encoding import Encoded, encode
 
 MOST_CONDITIONS = 5000
-_READABLE_CONDITIONS = 300
-_LONGEST, _LONGEST_ASKED = 7, 64
-_PENALTY_WITH_LIMIT = 0.4
+_LONGEST_ASKED = 64
 # The base of a class that has no training rows, as happens in a fold.
 _NEVER = -20.0
 # Row order follows a class, which has 12 bits; a number's rank stands in for one.
 _N_GROUPS = 4096
+# A few numbers that lie so many standard deviations beyond the rest have no say in the rules.
+_WILD = 6
 
 _ALLOWED = {
     "max_conditions": settings.whole(0, or_none=True, most=MOST_CONDITIONS),
@@ -61,8 +57,8 @@ class ScoredRules(RuleLearner):
     Args:
         max_conditions: The most conditions in all the rules together. The learner makes the best
             use of them that it can find. With None, `penalty` decides, up to 300.
-        penalty: Scales what a rule must earn; less gives more rules. None is 1, or 0.4 when
-            `max_conditions` is given.
+        penalty: Scales what a rule must earn; less gives more rules. None is 1, or 0.4 where
+            `max_conditions` leaves room and that does better on held-out rows.
 
     The other parameters are described at `RuleLearner`. Nothing is drawn at random.
     """
@@ -86,38 +82,24 @@ class ScoredRules(RuleLearner):
     def _base(self, outcome: Outcome, training: Any, places: int) -> Outcome:
         """The base as it is printed, from the one that was learned."""
 
-    def _chosen(self, encoded: Encoded, rows: Rows) -> Card:
-        is_limited = self.max_conditions is not None
-        most = int(self.max_conditions or 0) if is_limited else _READABLE_CONDITIONS
-        limits = Limits(most, most if self.max_rules is None else int(self.max_rules))
-        penalty = float(self.penalty or (_PENALTY_WITH_LIMIT if is_limited else 1))
-        prices = usual_prices(encoded, rows.n_outputs, rows.weights.sum()).times(penalty)
-        first = first_prices(encoded, rows.n_outputs).times(float(self.penalty or 1))
-        proposer = Proposer(encoded.data, rows, int(self.max_rule_length or _LONGEST))
-        return Selection(rows, proposer, Shrinkage(penalty)).best(first, prices, limits)
-
     def _scored(
         self, encoded: Encoded, rows: Rows, training: Training[Any], unit: float, write: Writer
     ) -> Learned:
-        card = scorecard.plainer(self._chosen(encoded, rows), rows, encoded)
+        limits = self.max_rules, self.max_rule_length
+        card = Plan(encoded, self.max_conditions, self.penalty, *limits).card(rows)
+        card = scorecard.plainer(card, rows, encoded)
+        wording = Wording(rows, encoded)
+        card = wording.with_best_cuts(card)
         totals = rows.totals(card.bodies)
         card, places = scorecard.rounded(
             Objective(totals, card).fitted(tolerance=1e-4), totals, unit
         )
-        wording = Wording(rows, encoded)
-        # Short rules are worded first, since they have most rows to place a cut by.
-        worded = {body: wording.of(body) for body in sorted(card.bodies, key=len)}
-        rules = [
-            Rule(worded[body], write(points, scores, places))
-            for body, points, scores in zip(
-                card.bodies[1:], card.points[1:], card.scores[1:], strict=True
-            )
-        ]
-        in_order = tuple(rules[at] for at in scorecard.reading_order(card.points[1:]))
-        base = Rule(
-            (), self._base(write(card.points[0], card.scores[0], places + 1), training, places + 1)
+        rules = tuple(
+            Rule(wording.of(card.bodies[at]), write(card.points[at], card.scores[at], places))
+            for at in 1 + scorecard.reading_order(card.points[1:])
         )
-        block = with_statistics(Block("add", in_order, base), training)
+        base = self._base(write(card.points[0], card.scores[0], places + 1), training, places + 1)
+        block = with_statistics(Block("add", rules, Rule((), base)), training)
         return Learned(block, encoded.digest, scorecard.importances(card, rows, encoded))
 
 
@@ -134,12 +116,15 @@ class ScoredRulesClassifier(RuleClassifier, ScoredRules):
 
     def _learn(self, training: ClassTraining, seed: int) -> Learned:
         table, target, weights = training.as_repeated_rows()
-        encoded, counts = encode(table, target.codes, weights), training.class_counts
+        counts, factors = training.class_counts, training.class_weights
+        # Class weights make no new evidence: the rows are worth their effective number.
+        encoded = encode(table, target.codes, weights * (counts @ factors) / (counts @ factors**2))
         classes = np.flatnonzero(counts)
         if len(classes) == 1:
             base = Rule((), tuple(0.0 if count else _NEVER for count in counts))
             return Learned(with_statistics(Block("add", (), base), training), encoded.digest)
-        if len(classes) == 2 and counts[classes[0]] < counts[classes[1]]:
+        is_flag = set(target.classes) == {0, 1}
+        if len(classes) == 2 and counts[classes[0]] < counts[classes[1]] and not is_flag:
             # The second class gets the points, and people think in terms of the rarer.
             classes = classes[::-1]
         positions = np.zeros(len(counts))
@@ -151,9 +136,8 @@ class ScoredRulesClassifier(RuleClassifier, ScoredRules):
                 round(own[c], places) + 0.0 if c in own else None for c in range(len(counts))
             )
 
-        return self._scored(
-            encoded, Rows(encoded.data, positions[encoded.labels], len(classes)), training, 1, write
-        )
+        rows = Rows(encoded.data, positions[encoded.labels], len(classes))
+        return self._scored(encoded, rows, training, 1, write)
 
     def _base(self, outcome: Outcome, training: ClassTraining, places: int) -> Outcome:
         return tuple(
@@ -173,12 +157,10 @@ class ScoredRulesRegressor(RuleRegressor, ScoredRules):
 
     def _learn(self, training: Training[Numbers], seed: int) -> Learned:
         table, target, weights = training.as_repeated_rows()
-        encoded = encode(
-            table, np.unique(target.values, return_inverse=True)[1] % _N_GROUPS, weights
-        )
-        mean, spread = training.moments
-        unit = spread if np.ptp(target.values) else abs(mean) / 1e9 or 1.0
-        rows = Rows(encoded.data, (target.values[encoded.order] - mean) / unit, 1)
+        ranks = np.unique(target.values, return_inverse=True)[1]
+        encoded = encode(table, ranks % _N_GROUPS, weights)
+        standard, unit = _standardised(target.values, weights)
+        rows = Rows(encoded.data, standard[encoded.order], 1)
 
         def write(points: Floats, _: Mask, places: int) -> Outcome:
             return (round(float(points[0]) * unit, places) + 0.0,)
@@ -187,3 +169,18 @@ class ScoredRulesRegressor(RuleRegressor, ScoredRules):
 
     def _base(self, outcome: Outcome, training: Training[Numbers], places: int) -> Outcome:
         return (round((outcome[0] or 0) + training.moments[0], places),)
+
+
+def _standardised(values: Floats, weights: Floats) -> tuple[Floats, float]:
+    """With a mean of 0 and a deviation of 1, and what that 1 stands for."""
+    # Scaling first keeps the squares of tiny and of huge numbers finite.
+    scale = float(np.abs(values).max()) or 1.0
+    values, n_wild = values / scale, 2 + len(values) // 2000
+    if len(values) > 10 * n_wild:
+        tame = np.sort(values)[n_wild:-n_wild]
+        reach = _WILD * tame.std()
+        if reach:
+            values = values.clip(tame[0] - reach, tame[-1] + reach)
+    centred = values - np.average(values, weights=weights)
+    spread = float(np.average(centred**2, weights=weights) ** 0.5) if np.ptp(values) else 1e-9
+    return centred / spread * bool(np.ptp(values)), spread * scale

@@ -70,12 +70,12 @@ class Objective:
         inverse[np.ix_(is_base, is_base)] = inverse_of(self.hessian(is_base))
         return self.fitted(inverse, 1e-6)
 
-    def n_settled(self) -> float:
-        """How many of the rules' terms the rows decide, rather than the ridge."""
+    def curvatures(self) -> Floats:
+        """Of the rows alone, for each rule and output, with the base free to move."""
         self.begin()
-        own = self.terms[self.terms[:, RULE] > 0]
-        curvatures = self._card.precision * self._totals.slopes(own, True)
-        return float((curvatures / (curvatures + self._card.ridge + 1e-12)).sum())
+        own = np.zeros(self._card.scores.shape)
+        own[self._card.scores] = self._card.precision * self._totals.slopes(self.terms, True)
+        return np.asarray(own * (1 - own / own[0].clip(min=1e-12))).clip(min=0)
 
     def _move_to(self, points: Floats) -> float:
         self._points, self._data_loss = points, self._totals.loss(self.terms, points)

@@ -1,7 +1,7 @@
 """What each part of a model must earn, in nats of loss saved, and how large a model may be.
 
-The best of N useless tests saves about log N by luck, so that is the price of naming one. A model
-of k rules could list them in any order, which takes log k off each.
+The best of N useless tests saves about log N by luck, so that is the price of naming one. Where k
+rules have paid that in full, another is likelier to be real, and gets about log k back.
 """
 
 import math
@@ -15,19 +15,22 @@ from ifthen.learners.scored.card import Card
 from ifthen.rules.table import Floats
 from ifthen.search.encoding import Encoded
 
-# Neighbouring cuts say much the same, so a column of numbers counts as at most this many tests.
-_DISTINCT_CUTS = 48
+# Neighbouring cuts say much the same, so a column of numbers counts as at most this many tests
+# for each factor of e in the rows.
+_DISTINCT_CUTS = 8
 # Each condition beyond a rule's first was chosen with the others, from still more candidates.
-_PREMIUM = 1.0
-# Taken off each rule. With more, rules from noise make further ones cheap enough to follow.
-_ALLOWANCE = 1.25
+_PREMIUM = 1.25
+# Taken off each rule. It trades weak real rules against false ones, and was set by experiment.
+_ALLOWANCE = 1.4
+# Weak rules grow commoner faster than strong ones do.
+_WEAK_TO_STRONG = 1.4
+# With so many proven rules, a table has far more real ones than false ones to find.
+_RICH = 25
 _LEAST_A_CONDITION = 0.6
 # Naming the class is not charged in full, since most rules are real for more than one.
 _CLASS_SHARE = 0.65
 # For each class that a rule scores. A useless one saves 0.5 on average.
 _HEAD = 0.75
-# On tables of more rows, prices rise in proportion: a rule should matter, and not just be real.
-_LARGE = 20_000
 
 
 class Limits(NamedTuple):
@@ -49,11 +52,16 @@ class Prices:
     # For each class that a rule gives points to, before `factor`.
     by_head: float
     factor: float = 1.0
+    n_proven: int = 1
     _sums: dict[Body, float] = field(default_factory=dict)
 
     @property
     def conditions(self) -> Floats:
         return self.by_column * self.factor
+
+    @property
+    def is_rich(self) -> bool:
+        return self.n_proven > _RICH
 
     @property
     def head(self) -> float:
@@ -62,29 +70,34 @@ class Prices:
     def times(self, factor: float) -> "Prices":
         return replace(self, factor=self.factor * factor)
 
-    def of_rules(self, card: Card, n_rules: float) -> Floats:
-        """For the tests of each of a card's rules, in a model that has so many."""
+    def beside(self, card: Card, worths: Floats) -> "Prices":
+        """For further rules in a model whose rules save these amounts."""
+        full = replace(self, rebate=0, n_proven=1)
+        proven = worths > full.of_rules(card) + self.head * card.scores.sum(axis=1)
+        return replace(self, n_proven=1 + int(proven[1:].sum()))
+
+    def of_rules(self, card: Card) -> Floats:
+        """For the tests of each of a card's rules."""
         for body in card.bodies:
             if body not in self._sums:
                 self._sums[body] = sum(self.by_column[t[COLUMN]] * len(listed(t)) for t in body)
         full = np.array([self._sums[body] for body in card.bodies])
-        reduced = full - self.rebate - math.log(max(n_rules, 1))
-        least = _LEAST_A_CONDITION * card.sizes
+        reduced, least = (
+            full - self.rebate - _WEAK_TO_STRONG * math.log(self.n_proven),
+            _LEAST_A_CONDITION * card.sizes,
+        )
         return np.asarray(self.factor * np.maximum(reduced, least) * (card.sizes > 0))
 
     def of_card(self, card: Card) -> float:
-        # The geometric mean of 1 to k, since the rules came one after another.
-        typical = math.exp(math.lgamma(card.n_rules + 1) / max(card.n_rules, 1))
-        tests = self.of_rules(card, typical)[card.in_use].sum()
-        return float(tests + self.head * card.scores[1:].sum())
+        return float(self.of_rules(card)[card.in_use].sum() + self.head * card.scores[1:].sum())
 
     def objective(self, card: Card) -> float:
         return card.loss + self.of_card(card)
 
 
-def usual_prices(encoded: Encoded, n_outputs: int, n_rows: float) -> Prices:
+def usual_prices(encoded: Encoded, n_outputs: int) -> Prices:
     rebate = _PREMIUM + _ALLOWANCE - _CLASS_SHARE * _naming_a_class(n_outputs)
-    return Prices(_naming(encoded) + _PREMIUM, rebate, _HEAD, max(1, float(n_rows) / _LARGE))
+    return Prices(_naming(encoded) + _PREMIUM, rebate, _HEAD)
 
 
 def first_prices(encoded: Encoded, n_outputs: int) -> Prices:
@@ -100,5 +113,6 @@ def _naming(encoded: Encoded) -> Floats:
     """The logarithm of the number of columns, and of the number of tests on each."""
     n_values = np.array([len(values) for values in encoded.values])
     by_value = np.where(n_values == 2, 1, n_values)
-    n_tests = np.where(encoded.data.ordered, np.minimum(n_values - 1, _DISTINCT_CUTS), by_value)
+    by_cut = np.minimum(n_values - 1, _DISTINCT_CUTS * math.log(len(encoded.labels)))
+    n_tests = np.where(encoded.data.ordered, by_cut, by_value)
     return np.asarray(np.log(max(np.count_nonzero(n_values > 1), 1) * n_tests.clip(min=1)))

@@ -13,13 +13,13 @@ from ifthen.learners.scored.cells import Cells
 from ifthen.learners.scored.fitting import terms_of
 from ifthen.learners.scored.pairs import Pairs
 from ifthen.learners.scored.prices import Prices
-from ifthen.learners.scored.scanning import Aim
+from ifthen.learners.scored.scanning import Aim, gain_of
 from ifthen.rules.table import Floats
 from ifthen.search.histograms import Binned
 from ifthen.search.refining import widest_window
 
-# On a table of this many rows or more, slopes under `_SLIGHT` are sampled; on a smaller one, less.
-_LARGE, _SLIGHT = 20_000, 0.1
+# From this many rows times outputs, slopes under `_SLIGHT` are sampled; below it, slighter ones.
+_LARGE, _SLIGHT = 300_000, 0.1
 _MOST_ROWS = 30_000
 # Looking for pairs takes a matrix product, so it is done for the worst predicted classes only.
 _MOST_PAIR_SEARCHES = 3
@@ -32,7 +32,7 @@ class Proposer:
         self._data, self._rows, self._longest = data, rows, longest
         self._bench = shaping.bench_for(data, longest, widest_window(data))
         self._tests = np.empty((longest + 1, WIDTH), np.int32)
-        self._slight = _SLIGHT * min(1, len(rows.truth) / _LARGE)
+        self._slight = _SLIGHT * min(1, len(rows.truth) * rows.n_outputs / _LARGE)
 
     def new_rules(
         self, card: Card, prices: Prices, pace: float, room: int, n_new: int, with_pairs: bool
@@ -71,7 +71,8 @@ class Proposer:
 
     def largest_error(self, card: Card) -> float:
         rows = self._predicted(card)
-        return float(np.abs(rows.truth - rows.outputs[0, : len(rows.truth)]).max())
+        errors = rows.truth - rows.outputs[0, : len(rows.truth)]
+        return float(np.abs(errors[rows.weights > 0]).max())
 
     @cached_property
     def _pairs(self) -> Pairs:
@@ -96,9 +97,8 @@ class Proposer:
     def _aim_at(self, rows: Cells, card: Card, output: int, prices: Prices, room: int) -> Aim:
         step = sums.step_of(1.0 * (np.arange(len(rows.outputs)) == output))
         curvature = aiming.aim_anew(self._bench, rows, step, self._sampling(card))
-        return Aim(
-            1.0, card.ridge, 1 / max(curvature, 1e-9), prices.conditions, min(self._longest, room)
-        )
+        leeway, longest = 1 / max(curvature, 1e-9), min(self._longest, room)
+        return Aim(1.0, card.ridge, leeway, prices.conditions, longest, card.tail)
 
     def _in_turn(self, aim: Aim, n_rounds: int, pace: float) -> list[Body]:
         """A rule that adds points and one that takes them; then again, as if the better were in."""
@@ -109,7 +109,7 @@ class Proposer:
             body, value, slope = max(rivals, key=lambda rival: rival[1])
             share = slope.imag * aim.leeway
             points = slope.real / (slope.imag * (1 - share) + aim.ridge)
-            gain = points * slope.real / 2
+            gain = gain_of(slope, aim._replace(sign=np.sign(points)))
             if not n_left or gain < _HOPELESS * (gain - value) / pace:
                 break
             aiming.discount(
@@ -136,7 +136,9 @@ class Proposer:
         points, n_tests = card.points[rule], self._loaded(card.bodies[rule])
         steps = sums.step_of(points), sums.step_of(-points)
         aiming.aim_again(self._bench, rows, self._tests[:n_tests], *steps, self._sampling(card))
-        aim = Aim(1.0, card.ridge * float(points @ points) + 1e-9, 0.0, prices.conditions, longest)
+        square = float(points @ points)
+        ridge, tail = card.ridge * square + 1e-9, card.tail * square**0.5
+        aim = Aim(1.0, ridge, 0.0, prices.conditions, longest, tail)
         n_tests, _, slope = shaping.shape(self._bench, aim, self._tests, n_tests, True)
         factor = float(np.clip(slope.real / (slope.imag + aim.ridge), 0.25, 2))
         return body_of(self._tests[:n_tests]), factor

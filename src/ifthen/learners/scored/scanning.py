@@ -40,13 +40,16 @@ class Aim(NamedTuple):
     prices: Floats
     # The most conditions that the rule may have.
     longest: int
+    # See `Card.tail`.
+    tail: float
 
 
 @inline
 def gain_of(sums: complex, aim: Aim) -> float:
     """The loss that a rule saves with its best points, given its rows' slopes."""
     pull = aim.sign * sums.real
-    return pull * abs(pull) / (2 * (sums.imag * (1 - sums.imag * aim.leeway) + aim.ridge))
+    curvature = sums.imag * (1 - sums.imag * aim.leeway) + aim.ridge + aim.tail * abs(pull)
+    return pull * abs(pull) / (2 * curvature)
 
 
 @helper

@@ -19,7 +19,7 @@ from ifthen.learners.scored.bodies import (
 )
 from ifthen.learners.scored.card import Card
 from ifthen.learners.scored.fitting import Objective
-from ifthen.rules.table import Floats
+from ifthen.rules.table import Floats, Indices
 from ifthen.search import bitsets
 from ifthen.search.encoding import Encoded
 from ifthen.search.histograms import GAP
@@ -52,7 +52,9 @@ def _plainer_opposite(test: Test, rows: Rows, encoded: Encoded) -> Test | None:
         return test_of(column, AMONG, *ranks)
     if encoded.columns[column].kind == "boolean":
         return None if ranks[0] else test_of(column, AMONG, 1)
-    if _share((test,), rows) <= 0.5:
+    # Of two equal sides, the upper or the second is taken.
+    is_upper = kind == ABOVE or (kind == AMONG and ranks[0])
+    if _share((test,), rows) < 0.5 + (1e-9 if is_upper else -1e-9):
         return None
     if kind == AMONG:
         return test_of(column, AMONG, 1 - ranks[0]) if len(encoded.values[column]) == 2 else None
@@ -95,9 +97,8 @@ def importances(card: Card, rows: Rows, encoded: Encoded) -> dict[str, float]:
     return {name: -share for share, name in ranked}
 
 
-def reading_order(points: Floats) -> list[int]:
+def reading_order(points: Floats) -> Indices:
     """Grouped by the class that they affect most, for before against, and the largest first."""
     outputs = np.abs(points).argmax(axis=1)
     strongest = points[np.arange(len(points)), outputs]
-    order: list[int] = np.lexsort((-np.abs(strongest), strongest < 0, outputs)).tolist()
-    return order
+    return np.lexsort((-np.abs(strongest), strongest < 0, outputs))

@@ -4,6 +4,7 @@ The proposer searches rows for ideas. Every decision is made on sums over all th
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from ifthen.learners.scored.dropping import Cut, without_worst
 from ifthen.learners.scored.fitting import Objective
 from ifthen.learners.scored.prices import Limits, Prices
 from ifthen.learners.scored.proposing import Proposer
-from ifthen.learners.scored.shrinkage import Shrinkage
+from ifthen.learners.scored.shrinkage import FIRST_RIDGE, rarity_of, with_own_ridge, with_own_tail
 from ifthen.messages import count
 
 # Each round may add this share of the rules, and one that adds under `_SLOW` of them is stalling.
@@ -24,40 +25,66 @@ _GROWTH, _SLOW = 0.5, 0.04
 _DISCOUNT = 0.8
 # The search sees prices at this share of what the latest rules earned, so short rules come first.
 _PACE = 0.4
-# A second go at growing and cutting back is worth its time up to so many cells times classes.
-_SMALL = 600_000
+# However many the rows, prices rise by at most this factor for each nat that the first rule saves.
+_BULK_A_NAT = 0.005
 # Cutting back can overshoot, and a limit that is less full than this is filled again.
 _FULL = 0.98
 
 
+class Effort(NamedTuple):
+    n_cycles: int
+    # Factors on the prices: for a table of many rows, and for one that proves rich in rules.
+    bulk: float
+    if_rich: float
+
+
 class Selection:
-    def __init__(self, rows: Rows, proposer: Proposer, shrinkage: Shrinkage) -> None:
-        self._rows, self._proposer, self._shrinkage = rows, proposer, shrinkage
+    def __init__(self, rows: Rows, proposer: Proposer, penalty: float) -> None:
+        self._rows, self._proposer, self._penalty = rows, proposer, penalty
         # What the latest rules earned, over their price at a factor of 1.
         self._earnings = 1.0
 
-    def best(self, first: Prices, prices: Prices, limits: Limits) -> Card:
-        """`first` is what the first rule must earn for there to be any."""
-        base = self._shrunk(self._fitted(base_card(self._rows)))
+    def best(self, first: Prices, prices: Prices, limits: Limits, effort: Effort) -> Card:
+        """The first rule must earn `first` for there to be any."""
+        base = self._fitted(base_card(self._rows))
         card = self._with_more(base, first, 1, limits, True) if min(limits) else None
         if card is None:
             return base
+        prices = prices.times(max(1, min(effort.bulk, _BULK_A_NAT * (base.loss - card.loss))))
         self._note_earnings(base, card, prices)
-        work = len(self._rows.truth) * len(prices.by_column) * base.scores.sum()
-        for _ in range(2 if work <= _SMALL else 1):
-            card = self._grown(card, prices.times(_DISCOUNT), limits.widened())
-            card, dearness = self._cut_back(self._shrunk(card), prices, limits)
+        for _ in range(effort.n_cycles):
+            card, prices, dearness = self._cycled(card, prices, limits, effort.if_rich)
         if dearness > 1 and card.size < _FULL * limits.conditions:
             card, _ = self._cut_back(self._grown(card, prices, limits), prices, limits)
         return card
 
+    def _cycled(
+        self, card: Card, prices: Prices, limits: Limits, if_rich: float
+    ) -> tuple[Card, Prices, float]:
+        card, prices = self._adapted(card, prices)
+        card = self._grown(card, prices.times(_DISCOUNT), limits.widened())
+        card, prices = self._adapted(card, prices)
+        final = prices
+        if prices.is_rich and if_rich < 1 and limits.have_room_beside(card):
+            final = prices.times(if_rich)
+            card = self._grown(card, final, limits.widened())
+        card, dearness = self._cut_back(card, final, limits)
+        return card, prices, dearness
+
     def _fitted(self, card: Card) -> Card:
         return Objective(self._rows.totals(card.bodies), card).fitted()
 
-    def _shrunk(self, card: Card) -> Card:
+    def _adapted(self, card: Card, prices: Prices) -> tuple[Card, Prices]:
+        """The ridge and the prices that suit the rules found so far."""
         totals = self._rows.totals(card.bodies)
-        worst = self._proposer.largest_error(card) if self._rows.n_outputs == 1 else 0.0
-        return Objective(totals, self._shrinkage.applied(card, totals, worst)).fitted()
+        curvatures = Objective(totals, card).curvatures()
+        worths = ((curvatures + card.ridge) * card.points**2).sum(axis=1) / 2
+        shrunk = with_own_ridge(card, curvatures, self._penalty, rarity_of(self._rows))
+        return Objective(totals, shrunk).fitted(), prices.beside(card, worths)
+
+    def _guarded(self, card: Card) -> Card:
+        is_number = self._rows.n_outputs == 1
+        return with_own_tail(card, self._proposer.largest_error(card)) if is_number else card
 
     def _grown(self, card: Card, prices: Prices, limits: Limits) -> Card:
         """When growth stalls, one more round searches harder. Rules are revised as they double."""
@@ -73,7 +100,8 @@ class Selection:
                 break
             is_stalling = is_slow
             if len(card.bodies) >= 2 * revised_at and limits.have_room_beside(card):
-                card = self._revised(self._shrunk(card), prices.times(self._pace(prices)), limits)
+                card, prices = self._adapted(card, prices)
+                card = self._revised(card, prices.times(self._pace(prices)), limits)
                 revised_at = len(card.bodies)
             progress.report(f"Growing rules: {count(card.size, 'condition')}")
         return card
@@ -90,6 +118,7 @@ class Selection:
     ) -> Card | None:
         """None unless the new rules pay."""
         self._rows.forget_all_but(card.bodies)
+        card = self._guarded(card)
         n_new = min(math.ceil(_GROWTH * len(card.bodies)), limits.rules - card.n_rules)
         room = limits.conditions - card.size
         wider = card.with_bodies(
@@ -99,7 +128,7 @@ class Selection:
         return more if more and prices.objective(more) < prices.objective(card) else None
 
     def _revised(self, card: Card, prices: Prices, limits: Limits) -> Card:
-        revised = self._proposer.revised(card, prices, limits.conditions - card.size)
+        revised = self._proposer.revised(self._guarded(card), prices, limits.conditions - card.size)
         return min(card, self._fitted(revised), key=prices.objective) if revised else card
 
     def _cut_back(self, card: Card, prices: Prices, limits: Limits) -> Cut:
@@ -117,6 +146,6 @@ def base_card(rows: Rows) -> Card:
     n_outputs = rows.n_outputs
     points, scores = np.zeros((1, n_outputs)), np.ones((1, n_outputs), np.bool_)
     if n_outputs > 1:
-        logs = np.log(np.bincount(rows.truth.astype(np.intp), rows.weights))
+        logs = np.log(np.bincount(rows.truth.astype(np.intp), rows.weights).clip(min=1e-3))
         points[0], scores[0, 0] = logs - (logs[0] if n_outputs == 2 else logs.mean()), n_outputs > 2
-    return Card(((),), points, scores, 0.0)
+    return Card(((),), points, scores, FIRST_RIDGE)

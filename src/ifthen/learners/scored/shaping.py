@@ -127,7 +127,8 @@ def shape(
     gain, price, size = _load(bench, tests[:n_tests], aim)
     if not is_old:
         if n_tests and gain < 0:
-            aim, gain = Aim(-aim.sign, aim.ridge, aim.leeway, aim.prices, aim.longest), -gain
+            aim = Aim(-aim.sign, aim.ridge, aim.leeway, aim.prices, aim.longest, aim.tail)
+            gain = -gain
         n_tests = _grow(bench, aim, tests, n_tests, gain, price, size)
         gain, price, size = _load(bench, tests[:n_tests], aim)
     # An old rule's slopes are known only for the rows within one test of it.

@@ -1,6 +1,7 @@
 """From tests on ranks to conditions that read well together."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from ifthen.learners.scored.bodies import (
     Test,
     listed,
 )
+from ifthen.learners.scored.card import Card
 from ifthen.rules import conditions
 from ifthen.search import bitsets
 from ifthen.search.encoding import Encoded
@@ -28,15 +30,23 @@ class Wording:
         self._rows, self._encoded, self._decoder = rows, encoded, Decoder(encoded)
         self._cuts: dict[int, set[int]] = defaultdict(set)
 
+    def with_best_cuts(self, card: Card) -> Card:
+        """Short rules go first, since they have most rows to place a cut by."""
+        moved = {body: self._moved(body) for body in sorted(card.bodies, key=len)}
+        return replace(card, bodies=tuple(map(moved.__getitem__, card.bodies))).tidied()
+
     def of(self, body: Body) -> tuple[conditions.Condition, ...]:
         """The test that fewest rows pass comes first."""
+        tests = sorted(body, key=lambda test: np.bitwise_count(self._rows.cover((test,))).sum())
+        return conditions.merge(map(self._condition, tests))
+
+    def _moved(self, body: Body) -> Body:
         tests = list(body)
         for at, test in enumerate(body):
             if test[KIND] in (AT_MOST, ABOVE):
                 cut = self._best_cut(test, (*tests[:at], *tests[at + 1 :]))
                 tests[at] = (*test[:RANKS], cut, *test[RANKS + 1 :])
-        tests.sort(key=lambda test: int(np.bitwise_count(self._rows.cover((test,))).sum()))
-        return conditions.merge(map(self._condition, tests))
+        return tuple(sorted(set(tests)))
 
     def _best_cut(self, test: Test, others: Body) -> int:
         """Of the cuts that keep the same rows: one that is already in use, or else the middle."""
