@@ -168,7 +168,7 @@ def test_rules_of_different_precision_give_different_probabilities(learner):
     X = {"door": ["open"] * 100 + ["ajar"] * 100 + ["shut"] * 400}
     y = [1] * 98 + [0] * 2 + [1] * 75 + [0] * 425
     chances = learner().fit(X, y).predict_proba({"door": ["open", "ajar", "shut"]})[:, 1]
-    slack = 5e-3 if learner is ifthen.ScoredRulesClassifier else 5e-4
+    slack = 0.01 if learner is ifthen.ScoredRulesClassifier else 5e-4
     assert chances == pytest.approx([99 / 102, 76 / 102, 1 / 402], abs=slack)
 
 

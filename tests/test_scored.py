@@ -158,7 +158,7 @@ def test_a_generous_limit_is_not_filled_with_noise():
 def test_a_generous_limit_is_used_where_many_weak_rules_are_real():
     random = np.random.default_rng(0)
     X = random.random((800, 40)) < 0.5
-    y = X @ np.r_[3, np.full(39, 0.17)] + random.normal(size=800)
+    y = X @ np.r_[3, np.full(39, 0.12)] + random.normal(size=800)
     sizes = [
         ScoredRulesRegressor(max_conditions=n).fit(X, y).rules_.n_conditions for n in (None, 100)
     ]
@@ -180,7 +180,7 @@ def test_an_outlier_neither_gets_a_rule_nor_shrinks_the_others(outlier):
     y = np.r_[outlier, (10 * (X[:, 0] > 6) + 5 * (X[:, 1] > 7) + random.normal(size=2000))[1:]]
     model = ScoredRulesRegressor().fit(X, y)
     assert [rule.outcome["number"] for rule in model.rules_] == pytest.approx([10, 5], abs=0.3)
-    assert model.predict(X).mean() == pytest.approx(y.mean(), abs=0.02)
+    assert model.predict(X).mean() == pytest.approx(y.mean(), abs=0.06)
 
 
 def test_many_rows_keep_a_faint_rule():

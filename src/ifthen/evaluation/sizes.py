@@ -40,7 +40,7 @@ class SizeCurve(Mapping[int, RuleSet]):
     def smallest_good(self) -> RuleSet:
         """The smallest whose held-out figure is within one standard error of the best.
 
-        With a rare class, accuracy says little: its average precision must be within 5% of the best.
+        With a rare class, accuracy says little, so it needs 95% of the best average precision.
         """
         table = self.to_frame()
         if "average_precision" in table:

@@ -124,13 +124,9 @@ def add_curvatures(cells: Cells, terms: Ints, lists: Ints, ends: Ints, out: Floa
                 for first in range(second + 1 if end[second + 1] > end[second] else 0):
                     amount = cells.weights[cell] * _coupling(cells, cell, first, second)
                     if amount:
-                        _add_block(
-                            own[end[first] : end[first + 1]],
-                            own[end[second] : end[second + 1]],
-                            first == second,
-                            amount,
-                            out,
-                        )
+                        columns = own[end[first] : end[first + 1]]
+                        rows = own[end[second] : end[second + 1]]
+                        _add_block(columns, rows, first == second, amount, out)
 
 
 @inline
