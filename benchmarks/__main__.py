@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 import ifthen
-from benchmarks import BenchmarkError, report, tables
+from benchmarks import BenchmarkError, report, saved, tables
 from benchmarks.learners import LEARNERS
 from benchmarks.suites import SUITES, multiplexers
 
@@ -50,25 +50,9 @@ def parse_options() -> argparse.Namespace:
     options = parser.parse_args()
     if options.plot and find_spec("matplotlib") is None:
         parser.error("--plot needs matplotlib. Get it with: pip install matplotlib")
+    if options.load and (options.tables or options.folds):
+        parser.error("--load reports whole runs, so it cannot take --tables or --folds.")
     return options
-
-
-def saved(suite: str, files: list[Path]) -> pd.DataFrame:
-    """Each learner's figures come from the first file that has any."""
-    parts, seen = [], set()
-    for file in files:
-        if not file.is_file():
-            raise BenchmarkError(f"There is no {file}; save a run with --csv first.")
-        part = pd.read_csv(file, index_col=0)
-        part = part[part.index == suite].dropna(axis=1, how="all")
-        if "learner" in part:
-            part = part[~part["learner"].isin(seen)]
-            seen.update(part["learner"])
-        parts.append(part)
-    figures = pd.concat(parts, ignore_index=True)
-    if figures.empty:
-        raise BenchmarkError(f"--load names no file with figures of the suite {suite}.")
-    return figures
 
 
 def main() -> None:
@@ -78,7 +62,7 @@ def main() -> None:
         print(report.machine())
     figures = {}
     for name in options.suites:
-        figures[name] = saved(name, options.load) if options.load else SUITES[name].measure(options)
+        figures[name] = saved.load(name, options) if options.load else SUITES[name].measure(options)
         if options.csv:
             pd.concat(figures, names=["suite", None]).droplevel(1).to_csv(options.csv)
         SUITES[name].show(figures[name], options)

@@ -46,6 +46,8 @@ def compare(
         for number, (name, table) in enumerate(chosen.items(), 1):
             print(f"{number}/{len(chosen)} {name}", file=sys.stderr)
             about = {"table": name, "kind": "nominal" if table.mostly_nominal else "numeric"}
+            if table.has_classes:
+                about["classes"] = table.y.nunique()
             rows += [about | row for row in run_table(learners, table, split, options)]
     if not rows:
         raise BenchmarkError("None of these learners can learn any of these tables.")

@@ -36,7 +36,8 @@ def show(figures: pd.DataFrame, options: Namespace) -> None:
 
 
 def scope(figures: pd.DataFrame) -> str:
-    return f"{figures['table'].nunique()} small tables, {figures['fold'].nunique()} folds each"
+    kind = "two-class" if figures["classes"].max() == 2 else "small"
+    return f"{figures['table'].nunique()} {kind} tables, {figures['fold'].nunique()} folds each"
 
 
 def summarise(figures: pd.DataFrame) -> pd.DataFrame:
