@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit
+from sklearn.datasets import make_blobs
 from threadpoolctl import threadpool_limits
 
 import ifthen
@@ -155,14 +156,13 @@ def test_a_generous_limit_is_not_filled_with_noise():
     assert ScoredRulesClassifier(max_conditions=100).fit(X, y).rules_.n_conditions <= 4
 
 
-def test_a_generous_limit_is_used_where_many_weak_rules_are_real():
-    random = np.random.default_rng(0)
-    X = random.random((800, 40)) < 0.5
-    y = X @ np.r_[3, np.full(39, 0.12)] + random.normal(size=800)
-    sizes = [
-        ScoredRulesRegressor(max_conditions=n).fit(X, y).rules_.n_conditions for n in (None, 100)
-    ]
-    assert sizes[0] < sizes[1]
+def test_a_generous_limit_is_used_where_weak_rules_help():
+    X, y = make_blobs(3300, 12, centers=10, cluster_std=6, random_state=0)
+    usual, generous = (
+        ScoredRulesClassifier(max_conditions=n).fit(X[:300], y[:300]) for n in (None, 100)
+    )
+    assert usual.rules_.n_conditions < generous.rules_.n_conditions
+    assert usual.score(X[300:], y[300:]) < generous.score(X[300:], y[300:])
 
 
 @pytest.mark.parametrize("n_rows", [10, 16, 20])

@@ -17,8 +17,8 @@ from ifthen import progress
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Kernels allocate nothing, so they can do without counting references to arrays, which would
-# cost more than the work of a small helper.
-_OPTIONS = {"error_model": "numpy", "_nrt": False}
+# cost more than the work of a small helper. No C code calls them, which saves compiling a wrapper.
+_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True, "nogil": True}
 
 # Inside a kernel, a plain 64-bit integer.
 signed = cast(Callable[[Any], int], np.int64)
@@ -56,7 +56,7 @@ event.register("numba:compile", _Announcer())
 
 def kernel(function: Function) -> Function:
     """A function that Python calls. No fastmath, since ties decide rules."""
-    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    compiled = numba.njit(**_OPTIONS)(function)
     # Numba raises this when it has nowhere to write.
     with suppress(RuntimeError):
         compiled._cache = _Cache(function)
