@@ -36,7 +36,7 @@ def draw(panel, points: pd.DataFrame) -> None:
     marked = points.filter(list(MARKED), axis=0).rename(MARKED)
     others = points.drop([*CURVE, *MARKED, LINE], errors="ignore")
     mark(panel, curve, "o-", OURS, (4, -11), label="Scored rules, by max_conditions")
-    mark(panel, marked, "D", OURS, (-5, 0), label="Scored rules, by penalty", mfc="white")
+    mark(panel, marked, "D", OURS, (-6, 0), label="Scored rules, by penalty", mfc="white")
     mark(panel, others, "s", OTHERS, (6, -1))
     if LINE in points.index:
         conditions, accuracy = points.loc[LINE]
@@ -47,5 +47,6 @@ def draw(panel, points: pd.DataFrame) -> None:
 def mark(panel, points: pd.DataFrame, style: str, color: str, offset: tuple, **settings) -> None:
     panel.plot(*points.to_numpy().T, style, color=color, markersize=5, **settings)
     text = {"ha": "left" if offset[0] > 0 else "right", "size": 9, "color": color}
+    text["bbox"] = {"facecolor": "white", "linewidth": 0, "pad": 0}
     for name, point in points.iterrows():
         panel.annotate(name, tuple(point), offset, textcoords="offset points", **text)
