@@ -21,6 +21,7 @@ from ifthen.learners.scored.prices import Prices
 from ifthen.learners.scored.proposing import Proposer
 from ifthen.learners.scored.selection import base_card
 from ifthen.learners.scored.stepwise import Tableau
+from ifthen.learners.scored.wording import Wording
 from ifthen.search import bitsets
 from ifthen.search.encoding import encode
 
@@ -175,6 +176,15 @@ def test_a_revision_moves_a_misplaced_cut_and_drops_a_needless_test():
     while revised := proposer.revised(card, Prices(np.full(2, 5.0), 0, 0), 10):
         card = problem.objective(revised).fitted()
     assert card.bodies[1:] == ((bodies.test_of(x, ABOVE, 3333),),)
+
+
+def test_rules_that_would_be_printed_alike_are_one():
+    problem = Problem({"flag": [True, False, None] * 20}, np.arange(60), 2)
+    plain, known = bodies.test_of(0, AMONG, 0), bodies.test_of(0, NOT_AMONG, -1)
+    card = base_card(problem.rows).with_bodies([(plain,), (plain, known)])
+    card = replace(card, scores=card.scores[[0, 0, 0]], points=np.array([[0, 0], [0, 1.0], [0, 2]]))
+    merged = Wording(problem.rows, problem.encoded).with_best_cuts(card)
+    assert (merged.bodies, merged.points[1, 1]) == (((), (plain,)), 3)
 
 
 @pytest.mark.parametrize("learner", [ScoredRulesClassifier, ScoredRulesRegressor])

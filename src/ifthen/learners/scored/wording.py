@@ -1,6 +1,6 @@
 """From tests on ranks to conditions that read well together."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 import numpy as np
@@ -16,6 +16,7 @@ from ifthen.learners.scored.bodies import (
     Body,
     Test,
     listed,
+    test_of,
 )
 from ifthen.learners.scored.card import Card
 from ifthen.rules import conditions
@@ -41,8 +42,10 @@ class Wording:
         return conditions.merge(map(self._condition, tests))
 
     def _moved(self, body: Body) -> Body:
-        tests = list(body)
-        for at, test in enumerate(body):
+        # Any other test on a column already says that it is known.
+        uses = Counter(test[COLUMN] for test in body)
+        tests = [t for t in body if uses[t[COLUMN]] == 1 or t != test_of(t[COLUMN], NOT_AMONG, GAP)]
+        for at, test in enumerate(tuple(tests)):
             if test[KIND] in (AT_MOST, ABOVE):
                 cut = self._best_cut(test, (*tests[:at], *tests[at + 1 :]))
                 tests[at] = (*test[:RANKS], cut, *test[RANKS + 1 :])
