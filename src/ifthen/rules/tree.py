@@ -36,14 +36,6 @@ class Tree(Plain, frozen=True):
     def are_leaves(self) -> list[bool]:
         return [*(after.depth <= node.depth for node, after in pairwise(self.nodes)), True]
 
-    def parents(self) -> list[int]:
-        """The position of each node's parent; the root is its own."""
-        parents, path = [], [0]
-        for position, node in enumerate(self.nodes):
-            path[node.depth :] = [position]
-            parents.append(path[node.depth - 1])
-        return parents
-
     @property
     def n_rules(self) -> int:
         return sum(self.are_leaves()) - (self.exhaustive or len(self.nodes) == 1)

@@ -2,7 +2,9 @@
 
 import math
 
-from ifthen.rules.table import Floats
+import numpy as np
+
+from ifthen.rules.table import Floats, Indices
 from ifthen.search.bitsets import Ints
 from ifthen.search.compiling import helper, inline
 from ifthen.search.histograms import Binned, fill, fill_window
@@ -59,3 +61,9 @@ def clear(numbers: Floats) -> None:
 def x_log_x(weight: float) -> float:
     """In bits. A set's entropy times its weight is this of the whole, less this of each class."""
     return weight * math.log2(weight) if weight > 1e-9 else 0.0
+
+
+def entropy_of(amounts: Floats | Indices) -> float:
+    """In bits, of the shares that the amounts make."""
+    shares = amounts[amounts > 0] / amounts.sum()
+    return float(-(shares * np.log2(shares)).sum())

@@ -17,6 +17,7 @@ from ifthen.learners.trees.sifting import best_subset
 from ifthen.messages import count
 from ifthen.rules.table import Floats
 from ifthen.search.bitsets import Bits
+from ifthen.search.classes import entropy_of
 from ifthen.search.encoding import Encoded
 from ifthen.search.searcher import Searcher
 from ifthen.search.thresholds import Decoder
@@ -51,15 +52,10 @@ def column_bits(encoded: Encoded) -> Floats:
     branch_bits = np.zeros(len(encoded.values))
     for column, values in enumerate(encoded.values):
         if isinstance(values, tuple):
-            branch_bits[column] = _entropy(encoded.weight_by(encoded.data.bins[:, column])[1:])
+            branch_bits[column] = entropy_of(encoded.weight_by(encoded.data.bins[:, column])[1:])
         elif len(values):
             branch_bits[column] = 1 + math.log2(len(values)) / 2
-    return branch_bits + _entropy(branch_bits)
-
-
-def _entropy(amounts: Floats) -> float:
-    shares = amounts[amounts > 0] / amounts.sum()
-    return float(-(shares * np.log2(shares)).sum())
+    return branch_bits + entropy_of(branch_bits)
 
 
 def rule_bits(rule: General, costs: Floats) -> float:

@@ -7,6 +7,7 @@ from scipy.sparse.csgraph import connected_components
 
 from ifthen.learners.trepan.samples import keys_of
 from ifthen.rules.table import Floats, Indices, Table, Values
+from ifthen.search.classes import entropy_of
 
 _MOST_ROWS = 4000
 # Comparing every pair of columns is too slow for more than this.
@@ -25,9 +26,9 @@ def column_groups(real: Table, random: np.random.Generator) -> list[list[str]]:
         linked[group[0], group] = True
     is_free = linked.sum(axis=0) + linked.sum(axis=1) == 2
     bins = {at: _bins(some.values[names[at]]) for at in np.flatnonzero(is_free)[:_MOST_COMPARED]}
-    entropies = {at: _entropy(each) for at, each in bins.items()}
+    entropies = {at: entropy_of(np.bincount(each)) for at, each in bins.items()}
     for first, second in combinations(bins, 2):
-        joint = _entropy(bins[first] * (bins[second].max() + 1) + bins[second])
+        joint = entropy_of(np.bincount(bins[first] * (bins[second].max() + 1) + bins[second]))
         shared = entropies[first] + entropies[second] - joint
         linked[first, second] = shared > _TIED * max(entropies[first], entropies[second]) > 0
     n_groups, groups = connected_components(linked, directed=False)
@@ -64,8 +65,3 @@ def _bins(values: Values) -> Indices:
     if len(distinct) <= n_bins:
         return ranks
     return np.asarray((uses.cumsum() - uses)[ranks] * n_bins // len(ranks))
-
-
-def _entropy(bins: Indices) -> float:
-    shares = np.bincount(bins) / len(bins)
-    return float(-(shares[shares > 0] * np.log(shares[shares > 0])).sum())
