@@ -1,6 +1,7 @@
 """Scored rules, as their users meet them."""
 
 import itertools
+import json
 
 import numpy as np
 import pandas as pd
@@ -302,6 +303,21 @@ def test_the_command_line_picks_the_task(run):
         "Predicting late as a number"
         in run("learn", "classes.csv", "-t", "late", "--task", "number").out
     )
+
+
+def test_the_command_line_keeps_the_smallest_good_model_on_the_curve(run):
+    X, _, chance = applicants(600)
+    X.assign(y=chance).to_csv("numbers.csv", index=False)
+    arguments = ["learn", "numbers.csv", "-t", "y", "--curve"]
+    lines = run(*arguments, "-o", "m.json").out.partition("Max conditions")[2].splitlines()[1:]
+    assert [line.split()[0] for line in lines[:3]] == ["1", "2", "4"]
+    (kept,) = (line for line in lines if "kept" in line)
+    assert int(kept.split()[1]) == ifthen.load("m.json").n_conditions > 2
+    assert [
+        row["max_conditions"] for row in json.loads(run(*arguments, "--json").out)["curve"][:3]
+    ] == [1, 2, 4]
+    assert "takes scored rules" in run(*arguments, "--with", "lcs").err
+    assert "itself" in run(*arguments, "--set", "max_conditions=3").err
 
 
 def test_learn_picks_the_task():

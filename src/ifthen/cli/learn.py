@@ -1,5 +1,6 @@
 """`ifthen learn`."""
 
+import warnings
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -10,10 +11,11 @@ import ifthen
 from ifthen.cli import estimators, options, terminal
 from ifthen.cli.learners import LEARNERS
 from ifthen.cli.options import optional
-from ifthen.messages import IfthenError, find_name, listing
+from ifthen.messages import IfthenError, Remark, find_name, listing
 
 if TYPE_CHECKING:
     from ifthen.data.sources import Source
+    from ifthen.evaluation.sizes import SizeCurve
 
 _PASSED_ON = ("positive", "rebalance", "group", "time", "group_repeats", "estimate", "seed")
 
@@ -49,6 +51,12 @@ def learn(
         bool, typer.Option("--group-repeats", help="Hold out identical rows together.")
     ] = False,
     estimate: Annotated[bool, typer.Option(help="Estimate quality on held-out rows.")] = True,
+    curve: Annotated[
+        bool,
+        typer.Option(
+            "--curve", help="Try scored rules of several sizes; keep the smallest good one."
+        ),
+    ] = False,
     jobs: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Folds to learn at once.")
     ] = None,
@@ -81,8 +89,17 @@ def learn(
         guess = partial(_likely_task, source, target, context.params)
         name = estimators.estimator_name(learner, task, guess)
         estimator = estimators.configured(name, settings or [], seed)
+        sizes = _curve(source, target, estimator, arguments) if curve else None
+        if sizes:
+            estimator.max_conditions = sizes.smallest_good().record.settings["max_conditions"]
         rules = ifthen.learn(source, target, estimator, **arguments)
-    results.deliver(rules, source, data, output, as_json)
+    results.deliver(rules, source, data, output, as_json, sizes)
+
+
+def _curve(source: "Source", target: str, estimator: Any, arguments: dict[str, Any]) -> "SizeCurve":
+    """Remarks and cut-offs wait for the model that is kept."""
+    with warnings.catch_warnings(action="ignore", category=Remark):
+        return ifthen.size_curve(source, target, estimator, **arguments | {"rebalance": False})
 
 
 def _likely_task(source: "Source", target: str, options: dict[str, Any]) -> str:

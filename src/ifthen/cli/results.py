@@ -1,12 +1,16 @@
 """Saving and printing a model that has just been learned."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from ifthen import atomic
-from ifthen.cli import layout, reports, summaries, terminal
+from ifthen.cli import layout, numerals, reports, summaries, terminal
 from ifthen.data.sources import Source
 from ifthen.messages import IfthenError, count
 from ifthen.ruleset import RuleSet, load
+
+if TYPE_CHECKING:
+    from ifthen.evaluation.sizes import SizeCurve
 
 
 def require_place(output: Path | None, inputs: list[Path | None]) -> None:
@@ -15,17 +19,38 @@ def require_place(output: Path | None, inputs: list[Path | None]) -> None:
         _require_no_table(output.expanduser())
 
 
-def deliver(rules: RuleSet, source: Source, data: Path, output: Path | None, as_json: bool) -> None:
+def deliver(
+    rules: RuleSet,
+    source: Source,
+    data: Path,
+    output: Path | None,
+    as_json: bool,
+    curve: "SizeCurve | None" = None,
+) -> None:
     if output:
         rules.save(output)
     if as_json:
-        terminal.print_json({"rows_read": source.n_rows, **summaries.model_summary(rules.model)})
+        summary = {"rows_read": source.n_rows, **summaries.model_summary(rules.model)}
+        terminal.print_json(summary | ({"curve": curve.records()} if curve else {}))
     else:
         size = f"{count(source.n_rows, 'row')} and {count(len(source.names), 'column')}"
         layout.print_paragraph(f"Read {size} from {data.name!r}.")
         reports.print_model(rules.model)
+        if curve:
+            _print_curve(curve.records(), rules.record.settings["max_conditions"])
     if output:
         terminal.say(f"Saved the model in {output}.")
+
+
+def _print_curve(records: list[dict[str, Any]], kept: int) -> None:
+    header = [name.replace("_", " ").capitalize() for name in records[0]]
+    rows = []
+    for record in records:
+        figures = [str(n) if isinstance(n, int) else numerals.amount(n) for n in record.values()]
+        rows.append([*figures, "kept" if record["max_conditions"] == kept else " "])
+    print()
+    layout.print_paragraph("Held out, by size; low and high are the 95% interval", bold=True)
+    layout.print_table([*header, " "], rows, len(header))
 
 
 def _require_no_table(output: Path) -> None:

@@ -24,9 +24,9 @@ class SizeCurve(Mapping[int, RuleSet]):
     def __init__(self, models: dict[int, RuleSet]) -> None:
         self._models = models
 
-    def to_frame(self) -> pd.DataFrame:
-        """A row for each limit: the size, and the held-out figure with its 95% interval."""
-        rows = [
+    def records(self) -> list[dict[str, Any]]:
+        """For each limit: the size, and the held-out figure with its 95% interval."""
+        return [
             {
                 "max_conditions": most,
                 "conditions": rules.n_conditions,
@@ -35,7 +35,9 @@ class SizeCurve(Mapping[int, RuleSet]):
             }
             for most, rules in self._models.items()
         ]
-        return pd.DataFrame(rows).set_index("max_conditions")
+
+    def to_frame(self) -> pd.DataFrame:
+        return pd.DataFrame(self.records()).set_index("max_conditions")
 
     def smallest_good(self) -> RuleSet:
         """The smallest whose held-out figure is within one standard error of the best.
@@ -81,7 +83,7 @@ def size_curve(
         estimator: Scored rules with other settings; by default, those that suit the target.
         sizes: The limits on conditions. By default they go from 1 to 100, and stop at the first
             that the rules leave half unused.
-        options: As for `learn`, such as `group` or `ignore`. Classes are not rebalanced.
+        options: As for `learn`, such as `group` or `ignore`. `rebalance` is off unless given.
     """
     _require_arguments(estimator, options)
     limits = _USUAL_SIZES if sizes is None else _checked(sizes)
@@ -103,6 +105,8 @@ def size_curve(
 def _require_arguments(estimator: Any, options: dict[str, Any]) -> None:
     if not isinstance(estimator, ScoredRules | None):
         raise IfthenError(f"A size curve takes scored rules, not {estimator!r}.")
+    if estimator and estimator.max_conditions is not None:
+        raise IfthenError("A size curve sets max_conditions itself.")
     if not options.get("estimate", True):
         raise IfthenError("A size curve needs the held-out estimate.")
 
