@@ -98,8 +98,9 @@ def learn(
 
 def _curve(source: "Source", target: str, estimator: Any, arguments: dict[str, Any]) -> "SizeCurve":
     """Remarks and cut-offs wait for the model that is kept."""
+    plain: dict[str, Any] = arguments | {"rebalance": False}
     with warnings.catch_warnings(action="ignore", category=Remark):
-        return ifthen.size_curve(source, target, estimator, **arguments | {"rebalance": False})
+        return ifthen.size_curve(source, target, estimator, **plain)
 
 
 def _likely_task(source: "Source", target: str, options: dict[str, Any]) -> str:

@@ -12,6 +12,8 @@ from ifthen.ruleset import RuleSet, load
 if TYPE_CHECKING:
     from ifthen.evaluation.sizes import SizeCurve
 
+_HEADINGS = {"rmse": "RMSE", "r2": "R²"}
+
 
 def require_place(output: Path | None, inputs: list[Path | None]) -> None:
     if output:
@@ -43,7 +45,7 @@ def deliver(
 
 
 def _print_curve(records: list[dict[str, Any]], kept: int) -> None:
-    header = [name.replace("_", " ").capitalize() for name in records[0]]
+    header = [_HEADINGS.get(name, name.replace("_", " ").capitalize()) for name in records[0]]
     rows = []
     for record in records:
         figures = [str(n) if isinstance(n, int) else numerals.amount(n) for n in record.values()]
