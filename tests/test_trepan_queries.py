@@ -15,8 +15,9 @@ from ifthen.data.tables import infer_table
 from ifthen.data.target import target_of
 from ifthen.learners.trepan.dependence import column_groups
 from ifthen.learners.trepan.samplers import SAMPLERS
-from ifthen.learners.trepan.samples import Sample, meeting
+from ifthen.learners.trepan.samples import Sample
 from ifthen.rules.conditions import AtLeast, Interval
+from ifthen.rules.matching import meeting
 
 pytestmark = pytest.mark.filterwarnings("ignore::ifthen.Remark")
 every_sampler = pytest.mark.parametrize("sampler", SAMPLERS)

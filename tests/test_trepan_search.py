@@ -13,10 +13,10 @@ from ifthen.data.sources import source_of
 from ifthen.data.tables import infer_table
 from ifthen.learners.trepan.growing import promise
 from ifthen.learners.trepan.literals import Literals
-from ifthen.learners.trepan.samples import meeting
 from ifthen.learners.trepan.search import MOfN, Search
 from ifthen.learners.trepan.writing import Writer
 from ifthen.rules.conditions import AtLeast, negate
+from ifthen.rules.matching import meeting
 from ifthen.search.encoding import encode
 
 seeds = st.integers(0, 10_000)

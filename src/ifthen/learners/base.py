@@ -5,6 +5,7 @@ import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping
 from contextlib import nullcontext
+from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -152,6 +153,23 @@ class RuleClassifier(ClassifierMixin, RuleLearner):  # type: ignore[misc]
     def _adopt(self, rules: RuleSet) -> None:
         super()._adopt(rules)
         self.classes_ = label_array(rules.classes)
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class LimitedClassifier(RuleClassifier):
+    """Declares the shared parameters, with the limits on rules."""
+
+    _settings: ClassVar = {
+        **RuleClassifier._settings,
+        "max_rules": settings.whole(0, or_none=True),
+        "max_rule_length": settings.whole(1, or_none=True),
+    }
+    max_rules: int | None = None
+    max_rule_length: int | None = None
+    class_weight: ClassWeight = None
+    ignore: Ignore = "auto"
+    random_state: Seed = 0
+    verbose: bool = False
 
 
 class RuleRegressor(RegressorMixin, RuleLearner):  # type: ignore[misc]

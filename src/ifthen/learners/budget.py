@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from ifthen.learners.training import ClassTraining
-from ifthen.rules.matching import chunks
+from ifthen.rules.matching import meeting
 from ifthen.rules.model import Rule
 from ifthen.search import bitsets
 
@@ -17,14 +17,14 @@ def best_within(rules: Sequence[Rule], training: ClassTraining, most: int) -> li
     Taking the first few instead could spend the whole budget on the rarest classes. A picked
     rule and the default each predict the commonest class of the rows that they take.
     """
-    labels, parts = training.target.codes, list(chunks(training.table))
+    labels = training.target.codes
     weights = training.weights * training.class_weights[labels]
     weigh = partial(
         bitsets.weights_within, weights=weights[:0] if (weights == 1).all() else weights
     )
     rows_of = np.array([bitsets.pack(labels == c) for c in range(len(training.class_counts))])
     # For each rule, the rows that it would take, given the picked rules before it.
-    takes = np.array([bitsets.pack(np.concatenate([p.fits(r) for p in parts])) for r in rules])
+    takes = np.array([bitsets.pack(meeting(training.table, r.conditions)) for r in rules])
     # The rows that are left to the default, and those that picked rules get right.
     left, right = np.bitwise_or.reduce(rows_of), np.zeros_like(rows_of[0])
     picked = np.zeros(len(rules), np.bool_)

@@ -1,12 +1,12 @@
-"""What the learners that search histograms share: their parameters, and an encoded table."""
+"""What the histogram learners share: an encoded table, and the cut to `max_rules`."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import ClassVar
 
-from ifthen.learners import settings
-from ifthen.learners.base import ClassWeight, Ignore, Learned, RuleClassifier, Seed
+from ifthen.learners.base import (
+    Learned,
+    LimitedClassifier,
+)
 from ifthen.learners.budget import best_within
 from ifthen.learners.outcomes import fitted_block
 from ifthen.learners.training import ClassTraining
@@ -15,20 +15,7 @@ from ifthen.rules.model import Block
 from ifthen.search.encoding import Encoded, encode
 
 
-@dataclass(kw_only=True, repr=False, eq=False)
-class GreedyClassifier(RuleClassifier):
-    _settings: ClassVar = {
-        **RuleClassifier._settings,
-        "max_rules": settings.whole(0, or_none=True),
-        "max_rule_length": settings.whole(1, or_none=True),
-    }
-    max_rules: int | None = None
-    max_rule_length: int | None = None
-    class_weight: ClassWeight = None
-    ignore: Ignore = "auto"
-    random_state: Seed = 0
-    verbose: bool = False
-
+class GreedyClassifier(LimitedClassifier):
     @abstractmethod
     def _search(self, encoded: Encoded, training: ClassTraining, seed: int) -> Learned: ...
 

@@ -1,6 +1,6 @@
 """Which rows meet which conditions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from operator import eq
 
 import numpy as np
@@ -98,6 +98,12 @@ def chunks(table: Table) -> Iterator[Chunk]:
     categories = _Categories(table)
     for start in range(0, table.n_rows, CHUNK_ROWS):
         yield Chunk(table, slice(start, min(start + CHUNK_ROWS, table.n_rows)), categories)
+
+
+def meeting(table: Table, conditions: Iterable[Condition]) -> Mask:
+    """The rows of a whole table that meet all of the conditions."""
+    rule = Rule(tuple(conditions), ())
+    return np.concatenate([np.zeros(0, np.bool_), *(chunk.fits(rule) for chunk in chunks(table))])
 
 
 def _within(interval: Interval, values: Floats) -> Mask:

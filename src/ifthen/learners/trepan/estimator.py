@@ -12,7 +12,10 @@ from ifthen.data.target import Target, target_of
 from ifthen.data.truth import require_same_length
 from ifthen.formats.trees import TreeView
 from ifthen.learners import settings
-from ifthen.learners.base import ClassWeight, Ignore, Learned, RuleClassifier, Seed
+from ifthen.learners.base import (
+    Learned,
+    LimitedClassifier,
+)
 from ifthen.learners.training import usable_rows
 from ifthen.learners.trepan.distilling import Answers, Distillation, Subject
 from ifthen.learners.trepan.growing import Limits
@@ -28,7 +31,7 @@ _MANY_CLASSES = 50
 
 
 @dataclass(repr=False, eq=False)
-class TrepanClassifier(RuleClassifier):
+class TrepanClassifier(LimitedClassifier):
     """A small tree of m-of-n tests that imitates a black box (Craven and Shavlik, 1996).
 
     Args:
@@ -46,7 +49,7 @@ class TrepanClassifier(RuleClassifier):
     """
 
     _settings: ClassVar = {
-        **RuleClassifier._settings,
+        **LimitedClassifier._settings,
         "max_nodes": settings.whole(0),
         "max_depth": settings.whole(0, or_none=True),
         "max_literals": settings.whole(1, most=100),
@@ -56,8 +59,6 @@ class TrepanClassifier(RuleClassifier):
         "beam_width": settings.whole(1),
         "impurity": settings.between(0.0001, 0.5),
         "holdout": settings.between(0, 0.9),
-        "max_rules": settings.whole(0, or_none=True),
-        "max_rule_length": settings.whole(1, or_none=True),
     }
     oracle: Any = None
     _: KW_ONLY
@@ -70,12 +71,6 @@ class TrepanClassifier(RuleClassifier):
     beam_width: int = 2
     impurity: float = 0.01
     holdout: float = 0.2
-    max_rules: int | None = None
-    max_rule_length: int | None = None
-    class_weight: ClassWeight = None
-    ignore: Ignore = "auto"
-    random_state: Seed = 0
-    verbose: bool = False
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """With an oracle, `y` may hold the true labels, which serve only to report accuracy."""

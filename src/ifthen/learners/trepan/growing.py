@@ -9,10 +9,11 @@ from typing import NamedTuple
 from ifthen import progress
 from ifthen.learners.trepan.literals import Literals
 from ifthen.learners.trepan.samplers import Path
-from ifthen.learners.trepan.samples import Sample, meeting
+from ifthen.learners.trepan.samples import Sample
 from ifthen.learners.trepan.search import Search
 from ifthen.learners.trepan.thresholds import sharpened
 from ifthen.rules.conditions import AtLeast, negate
+from ifthen.rules.matching import meeting
 from ifthen.search.encoding import encode
 
 # Makes a node's sample so long, if there is an oracle to ask.

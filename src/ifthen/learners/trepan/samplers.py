@@ -10,8 +10,9 @@ import numpy as np
 from ifthen.data.tables import joined
 from ifthen.learners.trepan.dependence import column_groups
 from ifthen.learners.trepan.marginals import differ, marginal_of
-from ifthen.learners.trepan.samples import Drawn, Sample, meeting
+from ifthen.learners.trepan.samples import Drawn, Sample
 from ifthen.rules.conditions import Condition, tests_in
+from ifthen.rules.matching import meeting
 from ifthen.rules.table import Coded, Indices, Mask, Table, Values
 from ifthen.rules.tree import conjuncts
 

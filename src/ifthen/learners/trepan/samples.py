@@ -1,6 +1,5 @@
 """The rows at a node: real ones, and then those that were drawn."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -8,9 +7,6 @@ import numpy as np
 
 from ifthen.data.tables import joined
 from ifthen.data.target import Target
-from ifthen.rules.conditions import Condition
-from ifthen.rules.matching import chunks
-from ifthen.rules.model import Rule
 from ifthen.rules.table import Coded, Floats, Indices, Mask, Table, Values
 
 
@@ -52,11 +48,6 @@ class Sample:
             target=self.target.followed_by(answers),
             weights=np.concatenate([self.weights, weights]),
         )
-
-
-def meeting(table: Table, conditions: Iterable[Condition]) -> Mask:
-    rule = Rule(tuple(conditions), ())
-    return np.concatenate([np.zeros(0, np.bool_), *(chunk.fits(rule) for chunk in chunks(table))])
 
 
 def keys_of(values: Values) -> Floats:

@@ -4,8 +4,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from ifthen.learners.trepan.literals import information_gain
-from ifthen.learners.trepan.samples import Sample, meeting
+from ifthen.learners.trepan.samples import Sample
 from ifthen.rules.conditions import AtLeast, Interval
+from ifthen.rules.matching import meeting
 from ifthen.rules.table import Floats, Mask
 from ifthen.search.thresholds import threshold_test
 
