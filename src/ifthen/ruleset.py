@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from ifthen import atomic
 from ifthen.formats import json_file, text
+from ifthen.formats.figures import prediction_of
 from ifthen.formats.phrases import Phrases
 from ifthen.formats.trees import TreeView
 from ifthen.messages import IfthenError
@@ -32,10 +33,10 @@ class RuleView:
     """One rule of a `RuleSet`."""
 
     conditions: tuple[Condition, ...]
-    # The number that the rule gives to each class or label that it speaks of.
-    outcome: dict[Label, float]
-    # The class or label that it speaks for.
-    prediction: Label
+    # The number that the rule gives to each class, label or label set that it speaks of.
+    outcome: dict[Any, float]
+    # The class that it speaks for, or a tuple of labels.
+    prediction: Any
     n_conditions: int
     statistics: Statistics | None
     text: str = field(compare=False)
@@ -93,11 +94,16 @@ class RuleSet(Sequence[RuleView]):
         return sum(rule.size for rule in self._model.rules)
 
     def predict(self, X: Any) -> NDArray[Any]:
+        """For several labels, a column of 0 and 1 for each of `classes`."""
         return scoring.predictions(self._model, scoring.score(self._model, self._table(X)))
 
     def predict_proba(self, X: Any) -> Floats:
         """A column for each of `classes`."""
         return scoring.probabilities(self._model, scoring.score(self._model, self._table(X)))
+
+    def predict_confidence(self, X: Any) -> Floats:
+        """For each label, the confidence that its labeller is expected to give, or 0."""
+        return scoring.confidences(self._model, self._table(X))
 
     def to_frame(self) -> "pd.DataFrame":
         """A row for each rule and for the default, with figures from the training rows.
@@ -165,9 +171,10 @@ class RuleSet(Sequence[RuleView]):
         return tuple(self._view(phrases, block, rule) for block in blocks for rule in block.rules)
 
     def _view(self, phrases: Phrases, block: Block, rule: Rule) -> RuleView:
-        pairs = zip(self.classes, rule.outcome, strict=True)
+        sets = [tuple(self.classes[at] for at in each) for each in block.sets]
+        pairs = zip(sets or self.classes, rule.outcome, strict=True)
         outcome = {label: number for label, number in pairs if number is not None}
-        prediction = self.classes[scoring.favoured(self._model, block, rule)]
+        prediction = prediction_of(self._model, block, rule)
         written = text.rule_text(phrases, block, rule)
         return RuleView(rule.conditions, outcome, prediction, rule.size, rule.statistics, written)
 

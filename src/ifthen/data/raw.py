@@ -89,7 +89,7 @@ def as_text(value: object) -> str:
         return BOOLEANS[int(value)]
     if isinstance(value, float | np.floating):
         return str(value).removesuffix(".0")
-    return "" if value is None else str(value)
+    return "" if value is None else str(value.tolist() if isinstance(value, np.ndarray) else value)
 
 
 def as_coded(raw: Raw) -> Coded:

@@ -34,10 +34,11 @@ class Source:
     def is_numbered(self) -> bool:
         return self.names == _numbered(len(self.names))
 
-    def without(self, name: str) -> "Source":
-        gone = self.names.index(name)
-        names = self.names[:gone] + self.names[gone + 1 :]
-        return replace(self, names=names, column=lambda at: self.column(at + (at >= gone)))
+    def without(self, *gone: str) -> "Source":
+        dropped = set(gone)
+        kept = [at for at, name in enumerate(self.names) if name not in dropped]
+        names = tuple(self.names[at] for at in kept)
+        return replace(self, names=names, column=lambda at: self.column(kept[at]))
 
 
 def source_of(data: Any) -> Source:

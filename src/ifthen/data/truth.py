@@ -2,10 +2,9 @@
 
 from typing import Any
 
-import numpy as np
-
-from ifthen.data.target import target_of, weights_of
-from ifthen.messages import IfthenError, count, remark
+from ifthen.data.labels import labels_of
+from ifthen.data.target import numbers_of, target_of, weights_of
+from ifthen.messages import IfthenError, count
 from ifthen.rules.model import Model
 from ifthen.rules.statistics import Truth
 from ifthen.rules.table import Floats, Table
@@ -19,11 +18,12 @@ def rows_with_truth(
     if model.picks_one:
         target = target_of(y)
         truth, rows = target.among(model.outputs), target.labelled_rows()
+    elif model.task == "labels":
+        labels = labels_of(y, known=model.outputs).among(model.outputs)
+        truth, rows = labels.truth, labels.labelled_rows()
     else:
-        truth = _matrix(model, y)
-        rows = np.flatnonzero(~np.isnan(truth).any(axis=1))
-        if skipped := len(truth) - len(rows):
-            remark(f"Skipped {count(skipped, 'row')} with no value for the target.")
+        numbers = numbers_of(y)
+        truth, rows = numbers.truth, numbers.labelled_rows()
     require_same_length(table, len(truth))
     weights = weights_of(sample_weight, table.n_rows)
     return table if len(rows) == len(truth) else table.take(rows), truth[rows], weights[rows]
@@ -32,12 +32,3 @@ def rows_with_truth(
 def require_same_length(table: Table, n_answers: int) -> None:
     if table.n_rows != n_answers:
         raise IfthenError(f"X has {count(table.n_rows, 'row')}, but y has {n_answers:,}.")
-
-
-def _matrix(model: Model, y: Any) -> Floats:
-    if set(model.outputs) <= set(getattr(y, "columns", ())):
-        y = y[list(model.outputs)]
-    matrix = np.asarray(y, dtype=np.float64).reshape(len(y), -1)
-    if matrix.shape[1] != len(model.outputs):
-        raise IfthenError(f"y should have {count(len(model.outputs), 'column')}.")
-    return matrix

@@ -18,7 +18,7 @@ from ifthen.messages import IfthenError, listing, option, remark
 from ifthen.rules.schema import BOOLEANS, Column, category_key
 from ifthen.rules.table import Coded, Floats, Values
 
-_TRUTH = dict.fromkeys(("false", "f", "no", "n", "0"), "false") | dict.fromkeys(
+TRUTH = dict.fromkeys(("false", "f", "no", "n", "0"), "false") | dict.fromkeys(
     ("true", "t", "yes", "y", "1"), "true"
 )
 
@@ -149,16 +149,16 @@ def _booleans(column: Column, coded: Coded) -> Coded:
     gaps = GAP_MARKERS | set(map(category_key, column.missing))
     keys = list(map(category_key, coded.values))
     for key, value, uses in zip(keys, coded.values, coded.counts(), strict=True):
-        if uses and key not in _TRUTH and key not in gaps:
+        if uses and key not in TRUTH and key not in gaps:
             raise IfthenError(f"Column {column.name!r} should be true or false, not {value!r}.")
-    truths = ["" if key in gaps else _TRUTH.get(key, "") for key in keys]
+    truths = ["" if key in gaps else TRUTH.get(key, "") for key in keys]
     return categories.recode(coded, truths, BOOLEANS, BOOLEANS)
 
 
 def _as_answers(column: Column, coded: Coded) -> Coded:
     """Other tools turn yes and no into booleans, which then stand for those words again."""
     if coded.values == BOOLEANS and len(column.categories) == 2:
-        words = {_TRUTH.get(category_key(word)): word for word in column.categories}
+        words = {TRUTH.get(category_key(word)): word for word in column.categories}
         if words.keys() == set(BOOLEANS):
             return Coded(coded.codes, (words["false"], words["true"]))
     return coded

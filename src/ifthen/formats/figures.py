@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from ifthen.formats.phrases import Phrases, default_word
+from ifthen.rules.claims import Claim, claim_of
 from ifthen.rules.explaining import DEFAULT
-from ifthen.rules.model import Block, Model, Rule, Statistics
+from ifthen.rules.model import Block, Label, Model, Rule
 from ifthen.rules.scoring import favoured
 
 
@@ -21,36 +22,47 @@ def numbered_rules(model: Model) -> Iterator[tuple[int, Block, Rule]]:
 
 def rule_records(model: Model) -> list[dict[str, Any]]:
     phrases = Phrases(model)
+    places = (place for place, block in enumerate(model.blocks, 1) for _ in block.with_default)
     return [
         {
             "rule": number,
+            **({"block": next(places)} if len(model.blocks) > 1 else {}),
             "if": " and ".join(phrases.conditions(rule)) or default_word(block),
             **_conclusion(model, phrases, block, rule),
             "conditions": rule.size,
-            **_figures(model, favoured(model, block, rule), rule.statistics),
+            **_figures(model, block, rule),
         }
         for number, block, rule in numbered_rules(model)
     ]
 
 
+def prediction_of(model: Model, block: Block, rule: Rule) -> Label | tuple[Label, ...]:
+    """The class that a rule speaks for, or the labels."""
+    if model.task == "labels":
+        return claim_of(model, block, rule).given(model)
+    return model.outputs[favoured(model, block, rule)]
+
+
 def _conclusion(model: Model, phrases: Phrases, block: Block, rule: Rule) -> dict[str, Any]:
-    output = favoured(model, block, rule)
-    then = rule.outcome[0] if model.task == "number" else model.outputs[output]
+    then = rule.outcome[0] if model.task == "number" else prediction_of(model, block, rule)
     weight = {"weight": rule.weight} if block.combine == "vote" else {}
-    return {"then": then, "outcome": phrases.outcome(block, rule), **weight}
+    confidence = {"confidence": phrases.confidence(block, rule)} if rule.confidence else {}
+    return {"then": then, "outcome": phrases.outcome(block, rule), **weight, **confidence}
 
 
-def _figures(model: Model, output: int, own: Statistics | None) -> dict[str, Any]:
-    every = model.training
+def _figures(model: Model, block: Block, rule: Rule) -> dict[str, Any]:
+    own, every = rule.statistics, model.training
     if own is None or every is None:
         return {}
+    is_labels = model.task == "labels"
+    claim = claim_of(model, block, rule) if is_labels else Claim((favoured(model, block, rule),))
     figures = {"covered": _tidy(own.covered), "coverage": _ratio(own.covered, every.covered)}
-    rate = _ratio(own.sums[output], own.covered)
+    rate = _ratio(claim.weight_in(own), own.covered)
     if model.task == "number":
         figures["mean"] = rate
     else:
-        base_rate = _ratio(every.sums[output], every.covered)
-        figures["correct"] = _tidy(own.sums[output])
+        base_rate = _ratio(claim.weight_in(every), every.covered)
+        figures["correct"] = _tidy(claim.weight_in(own))
         figures["precision"] = rate
         figures["lift"] = None if rate is None else _ratio(rate, base_rate or 0)
     return figures | {"matched": _tidy(own.matched)}

@@ -1,17 +1,19 @@
 """Rules and explanations as pandas frames."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from ifthen.formats.figures import numbered_rules, rule_records
+from ifthen.formats.label_reasons import label_explanations
 from ifthen.formats.phrases import Phrases
 from ifthen.rules import scoring
 from ifthen.rules.explaining import Reasons, reasons
-from ifthen.rules.model import Block, Model, Rule
+from ifthen.rules.model import Label, Model
 from ifthen.rules.table import Indices, Table
 
 _Shares = tuple[tuple[int, ...], tuple[float, ...]]
@@ -31,9 +33,10 @@ def rule_frame(model: Model) -> pd.DataFrame:
 def explanation_frame(model: Model, table: Table, original: Any) -> pd.DataFrame:
     scores = scoring.score(model, table)
     predicted = scoring.predictions(model, scores)
-    if model.task == "labels":
-        predicted = _objects([tuple(np.array(model.outputs, object)[row > 0]) for row in predicted])
-    distinct, positions = explanations(model, table, scores)
+    is_labels = model.task == "labels"
+    if is_labels:
+        predicted = _objects(label_tuples(model, predicted))
+    distinct, positions = (label_explanations if is_labels else explanations)(model, table, scores)
     columns = {
         field: _objects([getattr(one, field) for one in distinct]) for field in Explanation._fields
     }
@@ -42,13 +45,17 @@ def explanation_frame(model: Model, table: Table, original: Any) -> pd.DataFrame
     return pd.DataFrame({"prediction": predicted, **per_row}, index=index)
 
 
+def label_tuples(model: Model, flags: NDArray[Any]) -> list[tuple[Label, ...]]:
+    return [tuple(compress(model.outputs, row)) for row in flags.tolist()]
+
+
 def explanations(
     model: Model, table: Table, scores: scoring.Scores
 ) -> tuple[list[Explanation], Indices]:
     """Rows share few explanations, so each is given once, with each row's position among them."""
     phrases = Phrases(model)
     texts = {
-        number: _because(phrases, block, rule) for number, block, rule in numbered_rules(model)
+        number: phrases.reason(block, rule) for number, block, rule in numbered_rules(model)
     }
     if scores.positions is None:
         distinct, positions = _distinct(reasons(model, table, scores), table.n_rows)
@@ -56,13 +63,6 @@ def explanations(
         distinct, positions = list(_list_reasons(model)), scores.positions
     spelt = [Explanation(r, s, "; ".join(texts[number] for number in r)) for r, s in distinct]
     return spelt, positions
-
-
-def _because(phrases: Phrases, block: Block, rule: Rule) -> str:
-    conditions = " and ".join(phrases.conditions(rule))
-    if block.combine != "add":
-        return conditions or "no rule fits"
-    return f"{conditions or 'base'} ({phrases.outcome(block, rule)})"
 
 
 def _list_reasons(model: Model) -> Iterator[_Shares]:

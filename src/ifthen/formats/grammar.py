@@ -12,7 +12,10 @@ from ifthen.rules.model import Label
 from ifthen.rules.schema import BOOLEANS
 
 _EXAMPLE = 'a rule reads like: if 30 < age <= 40 and home in {rent, "with family"} then refuse'
-_KEYWORDS = "predict link column combine base if and then else weight or of decimal missing"
+_KEYWORDS = (
+    "predict link column combine base if and then else weight confidence others or of decimal "
+    "missing"
+)
 
 # Keywords are only looked for where one can stand, so a column may be called `weight`.
 _GRAMMAR = rf"""
@@ -28,15 +31,20 @@ _GRAMMAR = rf"""
             | DATE_ORDER -> date_order
             | _EXACT_CASE -> exact_case
 
-    block: _COMBINE COMBINATION [base] rule* [default]
+    block: [sets] _COMBINE COMBINATION [base] rule* [default]
+    sets: _CHOOSE_AMONG set ("," set)*
     unnamed: base rule* | rule+ [default] | default
-    base: _BASE outcome [_WEIGHT NUMBER]
-    default: _ELSE outcome [_WEIGHT NUMBER]
-    rule: _IF conditions _THEN outcome [_WEIGHT NUMBER]
-    outcome: value ["(" PERCENT ")"] -> shares
-           | value "(" PERCENT ";" value PERCENT ("," value PERCENT)* ")" -> shares
-           | value ":" NUMBER ("," value ":" NUMBER)* -> points
+    base: _BASE _result
+    default: _ELSE _result
+    rule: _IF conditions _THEN _result
+    _result: outcome [_WEIGHT NUMBER] [_CONFIDENCE outcome]
+    outcome: answer ["(" PERCENT ")"] -> shares
+           | answer "(" PERCENT ";" answer PERCENT ("," answer PERCENT)* ")" -> shares
+           | answer ":" NUMBER ("," answer ":" NUMBER)* -> points
            | "(" ")" -> points
+    ?answer: value | set
+    set: "{{" (member ("," member)*)? [";" _OTHERS PERCENT] "}}"
+    member: value [PERCENT]
 
     conditions: condition (_AND condition)*
     ?condition: test | _AT_LEAST NUMBER _OF "(" test ("," test)* ")" -> at_least
@@ -49,13 +57,14 @@ _GRAMMAR = rf"""
     ?value: WORD | STRING | NUMBER | DATE
 
     TASK: /(class|labels|number|action)\b/i
-    LINKING: /(none|softmax|logistic)\b/i
+    LINKING: /(none|softmax|logistic|calibrated)\b/i
     KIND: /(number|category|boolean|date)\b/i
     COMBINATION: /(first|vote|add)\b/i
     DATE_ORDER: /(day|month)\s+first\b/i
     MEMBERSHIP: /(not\s+)?in\b/i
     PRESENCE: /is\s+(missing|known|not\s+missing)\b/i
     _CUTOFF: /cut-off\b/i
+    _CHOOSE_AMONG: /choose\s+among\b/i
     _EXACT_CASE: /exact\s+case\b/i
     _AT_LEAST.2: /at\s+least\b/i
     SIGN: /<=|>=|!=|<>|==|[<>=≤≥≠]/

@@ -3,13 +3,15 @@
 import json
 import math
 import re
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 
+from ifthen.rules.combining import spoken
 from ifthen.rules.conditions import AtLeast, Category, Condition, Interval, Missing
 from ifthen.rules.decimals import exact, share_remainder
-from ifthen.rules.model import Block, Label, Model, Rule
+from ifthen.rules.model import Block, Label, Model, Outcome, Rule
 from ifthen.rules.schema import BOOLEANS
-from ifthen.rules.scoring import favoured, spoken
+from ifthen.rules.scoring import favoured
 
 EPOCH = datetime(1970, 1, 1)
 WORD = r"[^\W\d][\w.\-]*"
@@ -36,6 +38,10 @@ def label(value: Label) -> str:
     if isinstance(value, bool):
         return BOOLEANS[value]
     return word(value) if isinstance(value, str) else repr(value)
+
+
+def label_set(labels: Iterable[Label]) -> str:
+    return f"{{{', '.join(map(label, labels))}}}"
 
 
 def percent(share: float) -> str:
@@ -94,32 +100,70 @@ class Phrases:
         if self._model.task == "number":
             return self._points(block, values[0]) if spoken(rule.outcome) else "()"
         if self._holds_shares(block, rule):
-            return self._shares(favoured(self._model, block, rule), values)
+            return self._shares(block, favoured(self._model, block, rule), values)
+        if self._holds_chances(block, rule.outcome):
+            return self._chances(values)
         outputs = spoken(rule.outcome)
         if block.combine == "add":
             outputs.sort(key=lambda at: -abs(values[at]) if rule.conditions else -values[at])
-        listed = (f"{self._name(i)}: {self._points(block, values[i])}" for i in outputs)
+        listed = (f"{self.name(block, i)}: {self._points(block, values[i])}" for i in outputs)
         return ", ".join(listed) or "()"
 
-    def _name(self, output: int) -> str:
-        return label(self._model.outputs[output])
+    def confidence(self, block: Block, rule: Rule) -> str:
+        return self.outcome(block, Rule((), rule.confidence))
+
+    def reason(self, block: Block, rule: Rule, output: int | None = None) -> str:
+        """A rule as part of an explanation, which may be of one label only."""
+        conditions = " and ".join(self.conditions(rule))
+        if block.combine != "add":
+            return conditions or "no rule fits"
+        if output is None or block.sets:
+            return f"{conditions or 'base'} ({self.outcome(block, rule)})"
+        return f"{conditions or 'base'} ({self._points(block, rule.outcome[output] or 0)})"
+
+    def name(self, block: Block, output: int) -> str:
+        """Of a class or a label, or of one of the block's label sets."""
+        outputs = self._model.outputs
+        if block.sets:
+            return label_set(outputs[at] for at in block.sets[output])
+        return label(outputs[output])
 
     def _points(self, block: Block, value: float) -> str:
         return ("+" if block.combine == "add" and value > 0 else "") + number(value)
 
     def _holds_shares(self, block: Block, rule: Rule) -> bool:
-        if self._model.task != "class" or self._model.link != "none" or block.combine == "add":
+        has_classes = block.sets or (self._model.task, self._model.link) == ("class", "none")
+        if not has_classes or block.combine == "add" or not _are_shares(rule.outcome):
             return False
-        shares = [value for value in rule.outcome if value is not None and 0 <= value <= 1]
-        return len(shares) == len(rule.outcome) and math.isclose(sum(shares), 1, abs_tol=1e-12)
+        return math.isclose(sum(value or 0 for value in rule.outcome), 1, abs_tol=1e-12)
 
-    def _shares(self, chosen: int, shares: list[float]) -> str:
+    def _holds_chances(self, block: Block, outcome: Outcome) -> bool:
+        has_labels = (self._model.task, self._model.link) == ("labels", "none") and not block.sets
+        return has_labels and block.combine != "add" and _are_shares(outcome)
+
+    def _shares(self, block: Block, chosen: int, shares: list[float]) -> str:
         """The chosen class first; the least likely are left out when they can be inferred."""
         others = sorted((i for i in range(len(shares)) if i != chosen), key=lambda i: -shares[i])
         listed = [i for i in others if shares[i] > shares[others[-1]]]
         if share_remainder({i: shares[i] for i in (chosen, *listed)}, len(shares)) != tuple(shares):
             listed = others
+        name = self.name(block, chosen)
         if shares[chosen] == 1 and not listed:
-            return self._name(chosen)
-        rest = ", ".join(f"{self._name(i)} {percent(shares[i])}" for i in listed)
-        return f"{self._name(chosen)} ({percent(shares[chosen])}{'; ' if rest else ''}{rest})"
+            return name
+        rest = ", ".join(f"{self.name(block, i)} {percent(shares[i])}" for i in listed)
+        return f"{name} ({percent(shares[chosen])}{'; ' if rest else ''}{rest})"
+
+    def _chances(self, chances: list[float]) -> str:
+        """The likeliest labels first, and the least likely together."""
+        least = min(chances)
+        rest = least if least < 0.5 and chances.count(least) > 1 else 0.0
+        listed = ", ".join(
+            label(self._model.outputs[at]) + f" {percent(chances[at])}" * (chances[at] < 1)
+            for at in sorted(range(len(chances)), key=lambda at: -chances[at])
+            if chances[at] > rest
+        )
+        return f"{{{listed}{f'; others {percent(rest)}' * (rest > 0)}}}"
+
+
+def _are_shares(outcome: Outcome) -> bool:
+    return all(value is not None and 0 <= value <= 1 for value in outcome)

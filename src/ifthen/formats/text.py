@@ -33,7 +33,18 @@ def to_text(model: Model) -> str:
 
 
 def link_in_words(model: Model) -> str:
-    """How a scorecard's totals become probabilities."""
+    """How a scorecard's totals become probabilities, or blocks' choices become labels."""
+    if model.link == "logistic":
+        return (
+            "Each label has its own total, and is given from 0 up. Its probability is "
+            "1 / (1 + exp(-total)), so a total of -2 gives 12%, 0 gives 50% and +2 gives 88%."
+        )
+    if model.link == "calibrated":
+        return "Each block chooses a set. A label is given if it is chosen more often than {}."
+    if model.chooses_sets and sum(len(block.labels) for block in model.blocks) > len(model.outputs):
+        return "Each block chooses a set. A label is given if most blocks that offer it choose it."
+    if model.chooses_sets and len(model.blocks) > 1:
+        return "Each block chooses a set, and a row gets the labels of them all."
     if model.link != "softmax":
         return ""
     scored = scored_class(model)
@@ -67,6 +78,8 @@ def rule_text(
     outcome = outcome or phrases.outcome(block, rule)
     if rule.weight != 1:
         outcome += f" weight {number(rule.weight)}"
+    if rule.confidence:
+        outcome += f" confidence {phrases.confidence(block, rule)}"
     clauses = [f"{'and' if i else 'if'} {text}" for i, text in enumerate(phrases.conditions(rule))]
     return wrap([*clauses, f"{'then' if clauses else default_word(block)} {outcome}"], width)
 
@@ -119,6 +132,9 @@ def _spelling(column: Column) -> Iterator[str]:
 
 
 def _block(phrases: Phrases, block: Block) -> Iterator[str]:
+    if block.sets:
+        names = (phrases.name(block, at) for at in range(len(block.sets)))
+        yield wrap([f"choose among {', '.join(names)}"])
     yield f"combine {block.combine}  # {MEANINGS[block.combine]}"
     in_order = (block.default, *block.rules) if block.combine == "add" else block.with_default
     for rule in in_order:

@@ -17,13 +17,15 @@ from sklearn.exceptions import DataConversionWarning
 from sklearn.utils.validation import check_is_fitted
 
 from ifthen import progress
+from ifthen.data.labels import Labels, has_several_labels
 from ifthen.data.overrides import find_names
 from ifthen.data.sources import source_of
-from ifthen.data.tables import infer_table, remark_on_set_aside, require_a_column, require_cells
+from ifthen.data.tables import conform_table, infer_table, remark_on_set_aside, require_a_column, require_cells
 from ifthen.data.target import Numbers, Target, numbers_of, target_of
+from ifthen.data.truth import rows_with_truth
 from ifthen.learners import settings
 from ifthen.learners.finishing import finished_model, record_of
-from ifthen.learners.training import ClassTraining, Training, usable_rows
+from ifthen.learners.training import ClassTraining, Training, label_training, usable_rows
 from ifthen.messages import IfthenError, remark
 from ifthen.rules.model import Block, Link
 from ifthen.rules.scoring import label_array
@@ -37,8 +39,8 @@ Seed = int | np.random.RandomState | np.random.Generator | None
 
 
 class Learned(NamedTuple):
-    # With its training statistics.
-    block: Block
+    # With training statistics. Only the problem transformations have several.
+    block: Block | list[Block]
     data_hash: str
     importances: Mapping[str, float] = MappingProxyType({})
     tree: Tree | None = None
@@ -46,6 +48,7 @@ class Learned(NamedTuple):
     details: Mapping[str, Any] = MappingProxyType({})
     # The rows that were learned from, where they are not those that were given.
     training: Training[Any] | None = None
+    link: Link = "none"
 
 
 class RuleLearner(BaseEstimator, ABC):  # type: ignore[misc]
@@ -65,7 +68,6 @@ class RuleLearner(BaseEstimator, ABC):  # type: ignore[misc]
         "random_state": settings.SEED,
         "verbose": settings.FLAG,
     }
-    _link: ClassVar[Link] = "none"
     ignore: Ignore
     random_state: Seed
     verbose: bool
@@ -96,10 +98,11 @@ class RuleLearner(BaseEstimator, ABC):  # type: ignore[misc]
         self, training: Training[Any], learn: Callable[[Any, int], Learned], seed: int
     ) -> Self:
         with progress.listening(_print_progress) if self.verbose else nullcontext():
-            block, data_hash, importances, tree, details, used = learn(training, seed)
+            block, data_hash, importances, tree, details, used, link = learn(training, seed)
         found = {"set_aside": training.table.set_aside, "importances": dict(importances)}
         record = replace(record_of(self, seed), data_hash=data_hash, tree=tree, **found, **details)
-        self._adopt(RuleSet(finished_model(block, used or training, record, self._link)))
+        blocks = block if isinstance(block, list) else [block]
+        self._adopt(RuleSet(finished_model(blocks, used or training, record, link)))
         return self
 
     def _checked(self, y: Any) -> Any:
@@ -133,16 +136,45 @@ class RuleLearner(BaseEstimator, ABC):  # type: ignore[misc]
             self.feature_names_in_ = np.array(rules.schema.inputs, dtype=object)
 
 
-class RuleClassifier(ClassifierMixin, RuleLearner):  # type: ignore[misc]
-    _settings: ClassVar = {**RuleLearner._settings, "class_weight": settings.CLASS_WEIGHT}
-    class_weight: ClassWeight
+class Classifier(ClassifierMixin, RuleLearner):  # type: ignore[misc]
+    """What learners of classes and learners of labels share."""
+
+    # Whether rows may have several labels.
+    takes_labels: ClassVar = False
 
     def predict_proba(self, X: Any) -> Floats:
-        """A column for each class, in the order of `classes_`."""
+        """A column for each class or label, in the order of `classes_`."""
         check_is_fitted(self, "rules_")
         return self.rules_.predict_proba(X)
 
-    def _training(self, table: Table, y: Any, sample_weight: Any) -> ClassTraining:
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of rows that get the right class, or exactly the right labels."""
+        check_is_fitted(self, "rules_")
+        if self.rules_.model.task != "labels":
+            return float(super().score(X, y, sample_weight))
+        model = self.rules_.model
+        table = conform_table(X, model.schema, model.tested_columns())
+        table, truth, weights = rows_with_truth(model, table, y, sample_weight)
+        return float(np.average((self.predict(table) == truth).all(axis=1), weights=weights))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_label = self.takes_labels
+        return tags
+
+    def _adopt(self, rules: RuleSet) -> None:
+        super()._adopt(rules)
+        self.classes_ = label_array(rules.classes)
+
+
+class RuleClassifier(Classifier):
+    _settings: ClassVar = {**RuleLearner._settings, "class_weight": settings.CLASS_WEIGHT}
+    class_weight: ClassWeight
+
+    def _training(self, table: Table, y: Any, sample_weight: Any) -> Training[Any]:
+        if has_several_labels(y):
+            self._require_labels_to_suit()
+            return label_training(table, y, sample_weight)
         training = ClassTraining(
             *usable_rows(table, target_of(y), sample_weight), self.class_weight
         )
@@ -150,9 +182,35 @@ class RuleClassifier(ClassifierMixin, RuleLearner):  # type: ignore[misc]
             remark("Every row has the same class, so the rules always predict that one class.")
         return training
 
-    def _adopt(self, rules: RuleSet) -> None:
-        super()._adopt(rules)
-        self.classes_ = label_array(rules.classes)
+    def _require_labels_to_suit(self) -> None:
+        name = type(self).__name__
+        if not self.takes_labels:
+            raise IfthenError(
+                f"y has several labels for a row, and {name} predicts one class; wrap it, as in "
+                f"ifthen.multilabel.BinaryRelevance({name}())."
+            )
+        if self.class_weight is not None:
+            raise IfthenError(
+                "class_weight weighs classes; for several labels, give it to the classifier "
+                "inside binary relevance."
+            )
+
+
+class LabelLearner(Classifier):
+    """Always predicts a matrix of labels. Given classes, it takes each as a label."""
+
+    takes_labels: ClassVar = True
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.single_output, tags.target_tags.multi_output = False, True
+        return tags
+
+    def _checked(self, y: Any) -> Any:
+        return super()._checked(y) if y is None else y
+
+    def _training(self, table: Table, y: Any, sample_weight: Any) -> Training[Labels]:
+        return label_training(table, y, sample_weight)
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

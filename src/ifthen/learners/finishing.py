@@ -1,6 +1,6 @@
 """What goes into a model beside its rules: the schema, the totals, and how it was made."""
 
-from collections.abc import Collection, Set
+from collections.abc import Collection, Sequence, Set
 from typing import Any
 
 import numpy as np
@@ -17,10 +17,10 @@ from ifthen.version import VERSION
 
 
 def finished_model(
-    block: Block, training: Training[Any], record: Record, link: Link = "none"
+    blocks: Sequence[Block], training: Training[Any], record: Record, link: Link = "none"
 ) -> Model:
     table, target = training.table, training.target
-    tested = {test.column for rule in block.rules for test in tests_in(rule.conditions)}
+    tested = {test.column for b in blocks for rule in b.rules for test in tests_in(rule.conditions)}
     # The values of columns that no rule tests are nobody's business.
     columns = tuple(
         _as_seen(column, table.values[column.name]) if column.name in tested else column
@@ -33,10 +33,11 @@ def finished_model(
         target.task,
         target.name,
         target.outputs,
-        (block,),
+        tuple(blocks),
         link,
         training=totals,
         record=record,
+        confidence_columns=getattr(target, "confidence_columns", ()),
     )
 
 
@@ -58,6 +59,8 @@ def _plain(value: Any) -> Any:
     """The value as JSON would give it back."""
     if isinstance(value, np.generic):
         return value.item()
+    if hasattr(value, "_settings"):
+        return {"learner": type(value).__name__, **record_of(value, 0).settings}
     if hasattr(value, "items"):
         return {as_text(key): _plain(item) for key, item in value.items()}
     if isinstance(value, Collection) and not isinstance(value, str):

@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
+from ifthen.data.labels import Labels, labels_of
 from ifthen.data.raw import as_text
 from ifthen.data.target import Numbers, Target, weights_of
 from ifthen.data.truth import require_same_length
@@ -19,7 +20,7 @@ from ifthen.rules.table import Floats, Table
 _MOST_COPIES = 200_000
 
 
-T = TypeVar("T", Target, Numbers)
+T = TypeVar("T", Target, Numbers, Labels)
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,13 @@ class ClassTraining(Training[Target]):
     def as_repeated_rows(self) -> tuple[Table, Target, Floats]:
         table, target, weights = super().as_repeated_rows()
         return table, target, weights * self.class_weights[target.codes]
+
+
+def label_training(table: Table, y: Any, sample_weight: Any) -> Training[Labels]:
+    labels = labels_of(y)
+    if not labels.outputs:
+        raise IfthenError("No row has a label, so there is nothing to learn.")
+    return Training(*usable_rows(table, labels, sample_weight))
 
 
 def usable_rows(table: Table, target: T, sample_weight: Any) -> tuple[Table, T, Floats]:

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ifthen.rules.combining import spoken
 from ifthen.rules.matching import Chunk, chunks
 from ifthen.rules.model import Block, Model
-from ifthen.rules.scoring import Scores, decide, scored_class, spoken
+from ifthen.rules.scoring import Scores, decide, scored_class
 from ifthen.rules.statistics import coverage
 from ifthen.rules.table import Floats, Indices, Table
 
@@ -17,8 +18,8 @@ class Reasons(NamedTuple):
     """An entry for each time a rule acted on a row, sorted by row.
 
     Rules are numbered from 1, and a default is 0. A row's shares add up to the output, before
-    the link, of its predicted class, its strongest label or its number. Where only one of two
-    classes gets points, they are those points.
+    the link, of its predicted class or its number. Where only one of two classes gets points, they
+    are those points.
     """
 
     rows: Indices
@@ -34,14 +35,15 @@ def reasons(model: Model, table: Table, scores: Scores) -> Reasons:
     first_number = 1
     for block in model.blocks:
         for chunk in chunks(table):
-            parts += _block_reasons(block, chunk, outputs[chunk.rows], first_number)
+            parts += block_reasons(block, chunk, outputs[chunk.rows], first_number)
         first_number += len(block.rules)
     rows, rules, shares = map(np.concatenate, zip(*parts, strict=True))
     order = np.argsort(rows, kind="stable")
     return Reasons(rows[order], rules[order], shares[order])
 
 
-def _block_reasons(block: Block, chunk: Chunk, outputs: Indices, number: int) -> list[Reasons]:
+def block_reasons(block: Block, chunk: Chunk, outputs: Indices, number: int) -> list[Reasons]:
+    """For each rule, its shares of each row's own output. `number` is the first rule's."""
     acted = list(coverage(block, chunk))
     says = np.ones(chunk.n_rows)
     if block.combine == "vote":

@@ -7,20 +7,22 @@ from typing import Any, Literal
 from ifthen.messages import IfthenError
 from ifthen.rules.conditions import Category, Condition, Interval, Test, tests_in
 from ifthen.rules.plain import Plain
-from ifthen.rules.quality import Fidelity, NumberQuality, Quality
+from ifthen.rules.quality import AnyQuality, Fidelity
 from ifthen.rules.schema import Column, Schema
 from ifthen.rules.tree import Tree
 
 Label = bool | int | float | str
 Task = Literal["class", "labels", "number", "action"]
 Combine = Literal["first", "vote", "add"]
-Link = Literal["none", "softmax", "logistic"]
+Link = Literal["none", "softmax", "logistic", "calibrated"]
 # A number for each output, or None where a rule is silent on it.
 Outcome = tuple[float | None, ...]
+# Positions among a model's labels, in order.
+LabelSet = tuple[int, ...]
 
 _LINKS = {
     "class": ("none", "softmax"),
-    "labels": ("none", "logistic"),
+    "labels": ("none", "logistic", "calibrated"),
     "number": ("none",),
     "action": ("none",),
 }
@@ -43,6 +45,8 @@ class Rule(Plain, frozen=True):
     # The rule's say in a vote.
     weight: float = 1.0
     statistics: Statistics | None = None
+    # For each label, how confident the labeller is expected to be; 0 stands for not giving it.
+    confidence: Outcome = ()
 
     @property
     def size(self) -> int:
@@ -53,6 +57,14 @@ class Block(Plain, frozen=True):
     combine: Combine
     rules: tuple[Rule, ...]
     default: Rule
+    # With these, the block is a classifier whose classes are label sets, and its outcomes are
+    # about them. It votes for the labels of the set that it chooses.
+    sets: tuple[LabelSet, ...] = ()
+
+    @property
+    def labels(self) -> LabelSet:
+        """Those that its sets have."""
+        return tuple(sorted({label for each in self.sets for label in each}))
 
     @property
     def with_default(self) -> tuple[Rule, ...]:
@@ -71,7 +83,7 @@ class Record(Plain, frozen=True):
     set_aside: dict[str, str] = {}  # noqa: RUF012
     # Each column's share, for learners that measure it.
     importances: dict[str, float] = {}  # noqa: RUF012
-    held_out: Quality | NumberQuality | None = None
+    held_out: AnyQuality | None = None
     # The tree whose leaves the rules are.
     tree: Tree | None = None
     # For rules that imitate a black box: the rows that it was asked about, and how well they do.
@@ -91,6 +103,8 @@ class Model(Plain, frozen=True):
     cutoffs: Outcome = ()
     training: Statistics | None = None
     record: Record = Record()
+    # Where the training table had the labels' confidences.
+    confidence_columns: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         _check_outputs(self)
@@ -121,7 +135,15 @@ class Model(Plain, frozen=True):
 
     @property
     def is_list(self) -> bool:
-        return len(self.blocks) == 1 and self.blocks[0].combine == "first"
+        return len(self.blocks) == 1 and self.blocks[0].combine == "first" and not self.chooses_sets
+
+    @property
+    def chooses_sets(self) -> bool:
+        return bool(self.blocks[0].sets)
+
+    @property
+    def has_confidence(self) -> bool:
+        return bool(self.blocks[0].default.confidence)
 
     def tests(self) -> Iterator[Test]:
         for rule in self.rules:
@@ -145,24 +167,47 @@ def _check_outputs(model: Model) -> None:
     _check_statistics(model.training, n_outputs)
     if fidelity := model.record.fidelity:
         _require(len(fidelity.classes) == n_outputs, "Fidelity does not match the classes.")
-    quality = model.record.held_out
-    if isinstance(quality, NumberQuality):
-        _require(model.task == "number", "Held-out figures do not match the classes.")
-    elif quality:
-        _require(model.task != "number", "Held-out figures do not match the number.")
-        _require(len(quality.classes) == n_outputs, "Held-out figures do not match the classes.")
-        _require(not quality.rare or 0 <= quality.rare.positive < n_outputs, "No such rare class.")
+    if quality := model.record.held_out:
+        fits = quality.fits("class" if model.picks_one else model.task, n_outputs)
+        _require(fits, "Held-out figures do not match the outputs.")
+    if model.chooses_sets:
+        _require(model.task == "labels", "Only rules for labels choose among sets.")
+        _require(not model.cutoffs, "Votes for label sets take no cut-offs.")
+    is_wrong_link = model.link == ("logistic" if model.chooses_sets else "calibrated")
+    _require(not is_wrong_link, f"The {model.link} link does not fit these blocks.")
 
 
 def _check_block(block: Block, model: Model) -> None:
     _require(not block.default.conditions, "A default has no conditions.")
     _require(all(rule.conditions for rule in block.rules), "A rule needs a condition.")
+    _check_sets(block, model)
+    _check_confidences(block, model)
+    n_outcomes = len(block.sets or model.outputs)
     for rule in block.with_default:
-        _require(len(rule.outcome) == len(model.outputs), "An outcome does not match the outputs.")
+        _require(len(rule.outcome) == n_outcomes, "An outcome does not match the outputs.")
         _require(_is_finite(rule.outcome), "Outcomes must be finite.")
         _require(0 < rule.weight < math.inf, "A rule's weight must be above 0.")
         _require(block.combine == "vote" or rule.weight == 1, "Only votes have weights.")
         _check_statistics(rule.statistics, len(model.outputs))
+
+
+def _check_sets(block: Block, model: Model) -> None:
+    _require(bool(block.sets) == model.chooses_sets, "Every block chooses among sets, or none.")
+    _require(len(set(block.sets)) == len(block.sets), "Label sets must be distinct.")
+    in_order = all(list(each) == sorted(set(each)) for each in block.sets)
+    are_known = all(0 <= label < len(model.outputs) for label in block.labels)
+    _require(in_order and are_known, "A label set does not match the labels.")
+
+
+def _check_confidences(block: Block, model: Model) -> None:
+    n_wanted = len(model.outputs) * model.has_confidence
+    if model.has_confidence:
+        is_plain = model.task == "labels" and len(model.blocks) == 1 and not block.sets
+        _require(is_plain and block.combine != "add", "These rules cannot have confidences.")
+    for rule in block.with_default:
+        _require(len(rule.confidence) == n_wanted, "Every rule has confidences, or none.")
+        are_shares = all(0 <= (number or 0) <= 1 for number in rule.confidence)
+        _require(are_shares, "Confidences lie between 0 and 1.")
 
 
 def _check_statistics(statistics: Statistics | None, n_outputs: int) -> None:

@@ -34,6 +34,10 @@ class Quality(Plain, frozen=True, tag_field="task", tag="class"):
     classes: tuple[ClassQuality, ...]
     rare: RareQuality | None = None
 
+    def fits(self, task: str, n_outputs: int) -> bool:
+        has_rare = not self.rare or 0 <= self.rare.positive < n_outputs
+        return task == "class" and len(self.classes) == n_outputs and has_rare
+
 
 class NumberQuality(Plain, frozen=True, tag_field="task", tag="number"):
     method: str
@@ -47,6 +51,32 @@ class NumberQuality(Plain, frozen=True, tag_field="task", tag="number"):
     baseline: float
     baseline_mae: float
     against_baseline: Verdict
+
+    def fits(self, task: str, n_outputs: int) -> bool:
+        return task == "number"
+
+
+class LabelQuality(Plain, frozen=True, tag_field="task", tag="labels"):
+    method: str
+    rows: int
+    hamming_loss: float
+    interval: tuple[float, float]
+    # The Hamming loss of always giving the labels that most training rows have.
+    baseline: float
+    against_baseline: Verdict
+    ranking_loss: float
+    subset_accuracy: float
+    micro_f1: float
+    macro_f1: float
+    # The mean over rows and labels; None where the rows have no confidences.
+    confidence_error: float | None
+    labels: tuple[ClassQuality, ...]
+
+    def fits(self, task: str, n_outputs: int) -> bool:
+        return task == "labels" and len(self.labels) == n_outputs
+
+
+AnyQuality = Quality | NumberQuality | LabelQuality
 
 
 class Accuracies(Plain, frozen=True):

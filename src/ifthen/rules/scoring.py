@@ -3,12 +3,15 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from ifthen.messages import IfthenError
-from ifthen.rules.decimals import places, shifted
-from ifthen.rules.matching import Chunk, chunks
-from ifthen.rules.model import Block, Label, Model, Outcome, Rule
+from ifthen.rules.combining import Combination, as_shares, outcome_matrix, shift_for, spoken
+from ifthen.rules.decimals import shifted
+from ifthen.rules.elections import election
+from ifthen.rules.matching import chunks
+from ifthen.rules.model import Block, Label, Model, Rule
 from ifthen.rules.table import Floats, Indices, Table
 
 
@@ -19,6 +22,8 @@ class Scores(NamedTuple):
     shift: int = 0
     # A list has few distinct outputs, so it gives them once, with each row's position among them.
     positions: Indices | None = None
+    # Where blocks choose label sets, the outputs are leads in votes, and these the probabilities.
+    chances: Floats | None = None
 
     def per_row(self, results: NDArray[Any]) -> NDArray[Any]:
         return results if self.positions is None else results.take(self.positions, axis=0)
@@ -34,53 +39,35 @@ def score(model: Model, table: Table) -> Scores:
         for chunk in chunks(table):
             positions[chunk.rows] = chunk.first_fit(block.rules)
         return Scores(outcome_matrix(block.with_default), positions=positions)
-    every = [rule for block in model.blocks for rule in block.with_default]
-    shift = places(number for rule in every for number in rule.outcome if number)
+    if model.chooses_sets:
+        leads, chances = election(model, table)
+        return Scores(leads, chances=chances)
+    shift = shift_for(*model.blocks)
     outputs = np.zeros((table.n_rows, len(model.outputs)))
     for block in model.blocks:
-        combination = _Combination(block, shift)
+        combination = Combination(block, shift)
         for chunk in chunks(table):
             outputs[chunk.rows] += combination.outputs(chunk)
     return Scores(outputs, shift)
 
 
-def outcome_matrix(rules: tuple[Rule, ...], shift: int = 0) -> Floats:
-    """A row for each rule, with 0 where it is silent."""
-    return np.array([[shifted(number or 0, shift) for number in rule.outcome] for rule in rules])
-
-
-class _Combination:
-    def __init__(self, block: Block, shift: int) -> None:
-        self._block = block
-        self._outcomes = outcome_matrix(block.with_default, shift)
-        weight_shift = places(rule.weight for rule in block.rules)
-        self._weights = [shifted(rule.weight, weight_shift) for rule in block.rules]
-
-    def outputs(self, chunk: Chunk) -> Floats:
-        if self._block.combine == "first":
-            return self._outcomes[chunk.first_fit(self._block.rules)]
-        default: Floats = self._outcomes[-1]
-        sums, says = np.zeros((2, len(default), chunk.n_rows))
-        for rule, outcome, weight in zip(
-            self._block.rules, self._outcomes[:-1], self._weights, strict=True
-        ):
-            rows = np.flatnonzero(chunk.fits(rule))
-            for output in spoken(rule.outcome):
-                sums[output][rows] += weight * outcome[output]
-                says[output][rows] += weight
-        if self._block.combine == "add":
-            return np.add(default, sums.T)
-        return np.where(says.T > 0, sums.T / np.where(says > 0, says, 1).T, default)
-
-
-def spoken(outcome: Outcome) -> list[int]:
-    return [output for output, number in enumerate(outcome) if number is not None]
+def confidences(model: Model, table: Table) -> Floats:
+    """Where rules have none of their own, every label that is given has a confidence of 1."""
+    if model.task != "labels":
+        raise IfthenError("Only rules for several labels give confidences; use predict_proba.")
+    if model.has_confidence:
+        (block,) = model.blocks
+        *rules, default = (replace(rule, outcome=rule.confidence) for rule in block.with_default)
+        model = replace(model, link="none", blocks=(Block(block.combine, tuple(rules), default),))
+    return probabilities(model, score(model, table))
 
 
 def decide(model: Model, scores: Scores) -> NDArray[Any]:
     """For each distinct output: a class's position, a flag for each label, or a number."""
     if model.task == "number":
         return scores.unshifted().ravel()
+    if model.chooses_sets:
+        return scores.outputs > 0
     given = model.cutoffs or (None,) * len(model.outputs)
     cutoffs = np.array([np.nan if cut is None else shifted(cut, scores.shift) for cut in given])
     if model.task == "labels":
@@ -121,16 +108,14 @@ def predictions(model: Model, scores: Scores) -> NDArray[Any]:
 def probabilities(model: Model, scores: Scores) -> Floats:
     if not model.has_probabilities:
         raise IfthenError("Rules for a number or an action give no probabilities.")
+    if scores.chances is not None:
+        return scores.chances
     outputs = scores.unshifted()
     if model.link == "logistic":
         return scores.per_row(np.exp(-np.logaddexp(0, -outputs)))
     if model.task == "labels":
         return scores.per_row(outputs.clip(0, 1))
-    if model.link == "softmax":
-        outputs = np.exp(outputs - outputs.max(axis=1, keepdims=True))
-    outputs = outputs.clip(min=0)
-    outputs[~outputs.any(axis=1)] = 1
-    return scores.per_row(outputs / outputs.sum(axis=1, keepdims=True))
+    return scores.per_row(as_shares(outputs, model.link == "softmax"))
 
 
 def favoured(model: Model, block: Block, rule: Rule) -> int:
@@ -138,11 +123,12 @@ def favoured(model: Model, block: Block, rule: Rule) -> int:
     can_decide = block.combine == "first" or (block.combine == "vote" and None not in rule.outcome)
     if model.task == "class" and len(model.blocks) == 1 and can_decide:
         return int(decide(model, Scores(np.array([[n or 0.0 for n in rule.outcome]])))[0])
-    if block.combine != "add" or model.task != "class":
+    if block.combine != "add" or not model.has_probabilities:
         return int(np.argmax([-np.inf if number is None else number for number in rule.outcome]))
     points = np.array([number or 0.0 for number in rule.outcome])
     # Of two classes, points against one are points for the other. Of more, they favour none.
-    return int(np.argmax(points if len(points) == 2 or not rule.conditions else np.abs(points)))
+    are_rivals = len(points) == 2 and (model.task == "class" or bool(block.sets))
+    return int(np.argmax(points if are_rivals or not rule.conditions else np.abs(points)))
 
 
 def label_array(labels: tuple[Label, ...]) -> NDArray[Any]:

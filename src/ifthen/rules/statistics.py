@@ -52,7 +52,7 @@ def measured_block(
                 sums[at] += _sums(own_truth[rows], own_weights[rows], n_outputs)
     figures = covered.tolist(), np.maximum(covered, matched).tolist(), map(tuple, sums.tolist())
     *rules, default = map(_with_statistics, block.with_default, map(Statistics, *figures))
-    return Block(block.combine, tuple(rules), default)
+    return replace(block, rules=tuple(rules), default=default)
 
 
 def coverage(block: Block, chunk: Chunk) -> Iterator[Indices]:

@@ -19,6 +19,9 @@ MOST_CATEGORIES = 65_000
 # With weights in these steps every sum is exact, so order and subtraction cannot change it.
 WEIGHT_STEP = 2.0**-20
 
+# For kernels that also take label sets: which labels each set has, where there are none.
+NO_LABELS = np.zeros((0, 0), np.bool_)
+
 Hashes = NDArray[np.uint64]
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 

@@ -27,8 +27,9 @@ def widest_window(data: Binned) -> int:
     return _WINDOW_BINS * int(np.diff(data.edges).max(initial=0)) + 2
 
 
-def histograms_for(encoded: Encoded) -> Histograms:
-    edges, n_classes = encoded.data.edges, np.count_nonzero(np.bincount(encoded.labels))
+def histograms_for(encoded: Encoded, n_wanted: int | None = None) -> Histograms:
+    """By default, one for each class that has rows."""
+    edges, n_classes = encoded.data.edges, n_wanted or np.count_nonzero(np.bincount(encoded.labels))
     return Histograms(
         encoded.labels.astype(np.int32),
         np.empty(n_classes, np.int32),

@@ -12,6 +12,8 @@ from ifthen.data.files.rows import Indices, Rows, matches, unclosed_quote
 from ifthen.data.files.source import check_cells
 from ifthen.messages import IfthenError, listing
 
+# The key under which a table's metadata keeps the first line, where MEKA puts its settings.
+RELATION = b"relation"
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 # A quote opens a value only at its start, after the column's number in a sparse row.
 _VALUE = rf"""\s*(?:\d+\s+)?(?:{_QUOTED})\s*|\s*[^\s'",%][^,%]*|\s*"""
@@ -36,6 +38,7 @@ def read_arff(lines: pa.Array, name: str) -> pa.Table:
     ]
     if not attributes:
         raise IfthenError(f"{name} is not ARFF, which has @attribute lines and then a @data line.")
+    relation = lines[0].as_py()
     lines, numbers = lines[start + 1 :], numbers[start + 1 :]
     if matches(lines, r"^\{").any():
         columns = _sparse_columns(_sparse_rows(lines, numbers, name), attributes)
@@ -43,7 +46,8 @@ def read_arff(lines: pa.Array, name: str) -> pa.Table:
         if len(attributes) > 1 and not matches(lines[:100], ",").any():
             lines = pc.replace_substring_regex(lines, rf"({_QUOTED}|\S+)\s+", r"\1,")
         columns = dense_columns(_rows(lines, numbers, name), attributes, _unquote)
-    return named_table(columns, [attribute.name for attribute in attributes])
+    table = named_table(columns, [attribute.name for attribute in attributes])
+    return table.replace_schema_metadata({RELATION: relation})
 
 
 def _rows(lines: pa.Array, numbers: Indices, name: str) -> Rows:

@@ -7,7 +7,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from ifthen.learners.scored.cells import Cells
 from ifthen.learners.scored.shaping import ACTIVE, COVERED, NEAR, Bench, count_active, mark_near
-from ifthen.learners.scored.sums import Step, loss_change
+from ifthen.learners.scored.sums import Step, loss_change, pull_on
 from ifthen.search.bitsets import ONE, ZERO, Bits, Ints, list_rows
 from ifthen.search.compiling import helper, inline, kernel, signed
 
@@ -30,6 +30,11 @@ def _along(rows: Cells, row: Any, step: Step) -> tuple[float, float]:
     if len(rows.outputs) == 1:
         return (rows.truth[row] - rows.outputs[0, row]) * points[0], points[0] * points[0]
     mean = square = 0.0
+    if len(rows.members):
+        for output in step.outputs:
+            pull, curvature = pull_on(rows, row, output)
+            mean, square = mean + pull * points[output], square + curvature * points[output] ** 2
+        return mean, square
     for output in step.outputs:
         weighted = rows.outputs[np.uint32(output), row] * points[np.uint32(output)]
         mean, square = mean + weighted, square + weighted * points[np.uint32(output)]
@@ -123,6 +128,11 @@ def take_step(rows: Cells, cover: Bits, step: Step) -> None:
             word &= word - ONE
             if len(outputs) == 1:
                 outputs[0, row] += step.points[0]
+                continue
+            if len(rows.members):
+                for output in step.outputs:
+                    more = outputs[output, row] * step.factors[output]
+                    outputs[output, row] = (outputs[output, row] + more) / (1 + more)
                 continue
             for output in range(len(outputs)):
                 outputs[output, row] *= 1 + step.factors[output]

@@ -10,6 +10,7 @@ from ifthen.learners.scored.cells import Cells, merged
 from ifthen.rules.table import Floats, Mask
 from ifthen.search import bitsets
 from ifthen.search.bitsets import Bits, Ints
+from ifthen.search.encoding import NO_LABELS
 from ifthen.search.histograms import Binned
 
 BATCH_ROWS = 2**18
@@ -18,9 +19,13 @@ BATCH_ROWS = 2**18
 class Rows:
     """An encoded table in memory."""
 
-    def __init__(self, data: Binned, truth: Floats, n_outputs: int) -> None:
-        """`truth` is each row's class, or with one output its number."""
-        self.truth, self.n_outputs = truth, n_outputs
+    def __init__(self, data: Binned, truth: Floats, n_outputs: int, members: Mask = NO_LABELS) -> None:
+        """`truth` is each row's class, its number if there is one output, or its label set.
+
+        `members` has a row for each of two or more labels, saying which sets have it.
+        """
+        self.truth, self.n_outputs, self.members = truth, n_outputs, members
+        self.has_labels = bool(len(members))
         self.weights = data.weights if len(data.weights) else np.ones(len(truth))
         self.every_row = bitsets.pack(np.ones(len(truth), np.bool_))
         self._data = data
@@ -28,7 +33,14 @@ class Rows:
 
     def only(self, rows: Mask) -> "Rows":
         """The others stay, without weight."""
-        return Rows(self._data._replace(weights=self.weights * rows), self.truth, self.n_outputs)
+        data = self._data._replace(weights=self.weights * rows)
+        return Rows(data, self.truth, self.n_outputs, self.members)
+
+    def answers(self, output: int) -> Floats | Mask:
+        """What an output should be for each row."""
+        if self.has_labels:
+            return np.asarray(self.members[output, self.truth.astype(np.intp)])
+        return self.truth if self.n_outputs == 1 else self.truth == output
 
     def cover(self, body: Body) -> Bits:
         if body not in self._covers:
@@ -43,9 +55,8 @@ class Rows:
         """A cell for each row."""
         rows, words = slice(start, stop), slice(start // 64, stop and stop // 64)
         covers, truth = np.array([self.cover(body)[words] for body in bodies]), self.truth[rows]
-        return Cells(
-            covers, truth, self.weights[rows], np.empty((self.n_outputs, 64 * covers.shape[1]))
-        )
+        outputs = np.empty((self.n_outputs, 64 * covers.shape[1]))
+        return Cells(covers, truth, self.weights[rows], outputs, self.members)
 
     def totals(self, bodies: Sequence[Body]) -> "Totals":
         starts = range(0, len(self.truth), BATCH_ROWS)

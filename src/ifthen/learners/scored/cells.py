@@ -6,7 +6,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
-from ifthen.rules.table import Floats
+from ifthen.rules.table import Floats, Mask
 from ifthen.search.bitsets import ONE, ZERO, Bits, Ints
 from ifthen.search.compiling import helper, kernel, signed
 
@@ -16,11 +16,13 @@ _ODD = np.uint64(0x9E3779B97F4A7C15)
 class Cells(NamedTuple):
     # For each rule, the cells that it fits. The first rule is the base, and fits them all.
     covers: Bits
-    # A class's position, or the mean of a number.
+    # A class's or a label set's position, or the mean of a number.
     truth: Floats
     weights: Floats
-    # Working memory: for each class, each cell's probability; or the one predicted number.
+    # Working memory: for each class or label, each cell's probability; or the predicted number.
     outputs: Floats
+    # For each label, whether each label set has it. Empty for classes and numbers.
+    members: Mask
 
 
 def merged(rows: Cells) -> Cells:
@@ -34,7 +36,8 @@ def merged(rows: Cells) -> Cells:
     covers = np.empty((len(rows.covers), -(-n_cells // 64)), np.uint64)
     _gather(rows.covers, firsts, covers)
     truth = rows.truth[firsts] if n_outputs > 1 else totals / np.where(weights > 0, weights, 1)
-    return Cells(covers, truth, weights.copy(), np.empty((n_outputs, 64 * covers.shape[1])))
+    outputs = np.empty((n_outputs, 64 * covers.shape[1]))
+    return Cells(covers, truth, weights.copy(), outputs, rows.members)
 
 
 @kernel

@@ -3,11 +3,13 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
+from ifthen.data.labels import Labels
 from ifthen.data.target import Numbers
 from ifthen.learners import settings
 from ifthen.learners.base import (
@@ -27,7 +29,7 @@ from ifthen.learners.scored.planning import Plan
 from ifthen.learners.scored.wording import Wording
 from ifthen.learners.training import ClassTraining, Training
 from ifthen.rules.model import Block, Outcome, Rule
-from ifthen.rules.table import Floats, Mask
+from ifthen.rules.table import Floats, Indices, Mask
 from ifthen.search.encoding import Encoded, encode
 
 MOST_CONDITIONS = 5000
@@ -107,14 +109,20 @@ class ScoredRules(RuleLearner):
 class ScoredRulesClassifier(RuleClassifier, ScoredRules):
     """A scorecard: rules add points to classes, and the totals give the probabilities.
 
+    Given several labels for a row, each label has a total, and a rule may add to several.
     The parameters are described at `ScoredRules`.
     """
 
     _settings: ClassVar = {**RuleClassifier._settings, **_ALLOWED}
-    _link: ClassVar = "softmax"
+    takes_labels: ClassVar = True
     class_weight: ClassWeight = None
 
-    def _learn(self, training: ClassTraining, seed: int) -> Learned:
+    def _learn(self, training: Training[Any], seed: int) -> Learned:
+        if isinstance(training, ClassTraining):
+            return self._for_classes(training)._replace(link="softmax")
+        return self._for_labels(training)._replace(link="logistic")
+
+    def _for_classes(self, training: ClassTraining) -> Learned:
         table, target, weights = training.as_repeated_rows()
         counts, factors = training.class_counts, training.class_weights
         # Class weights make no new evidence: the rows are worth their effective number.
@@ -130,20 +138,38 @@ class ScoredRulesClassifier(RuleClassifier, ScoredRules):
         positions = np.zeros(len(counts))
         positions[classes] = range(len(classes))
 
-        def write(points: Floats, scores: Mask, places: int) -> Outcome:
-            own = dict(zip(classes[scores].tolist(), points[scores].tolist(), strict=True))
-            return tuple(
-                round(own[c], places) + 0.0 if c in own else None for c in range(len(counts))
-            )
-
         rows = Rows(encoded.data, positions[encoded.labels], len(classes))
+        return self._scored(encoded, rows, training, 1, partial(_outcome, classes, len(counts)))
+
+    def _for_labels(self, training: Training[Labels]) -> Learned:
+        table, labels, weights = training.as_repeated_rows()
+        members, codes = labels.sets
+        encoded = encode(table, codes, weights)
+        varying = np.flatnonzero(members.any(axis=0) & ~members.all(axis=0))
+        if not len(varying):
+            base = Rule((), self._base((None,) * len(labels.outputs), training, 0))
+            return Learned(with_statistics(Block("add", (), base), training), encoded.digest)
+        truth, by_label = encoded.labels.astype(np.float64), members[:, varying].T.copy()
+        if len(varying) == 1:
+            # Its two sets are two classes, of which the second gets the points.
+            rows, varying = Rows(encoded.data, truth, 2), varying.repeat(2)
+        else:
+            rows = Rows(encoded.data, truth, len(varying), by_label)
+        write = partial(_outcome, varying, len(labels.outputs))
         return self._scored(encoded, rows, training, 1, write)
 
-    def _base(self, outcome: Outcome, training: ClassTraining, places: int) -> Outcome:
-        return tuple(
-            own if count else _NEVER
-            for own, count in zip(outcome, training.class_counts, strict=True)
-        )
+    def _base(self, outcome: Outcome, training: Training[Any], places: int) -> Outcome:
+        if isinstance(training, ClassTraining):
+            pairs = zip(outcome, training.class_counts, strict=True)
+            return tuple(own if count else _NEVER for own, count in pairs)
+        constants = np.where(training.target.truth[0], -_NEVER, _NEVER).tolist()
+        return tuple(c if own is None else own for own, c in zip(outcome, constants, strict=True))
+
+
+def _outcome(outputs: Indices, n_all: int, points: Floats, scores: Mask, places: int) -> Outcome:
+    """`outputs` says where each of the learned ones is among all."""
+    own = dict(zip(outputs[scores].tolist(), points[scores].tolist(), strict=True))
+    return tuple(round(own[at], places) + 0.0 if at in own else None for at in range(n_all))
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

@@ -39,16 +39,15 @@ class Plan(NamedTuple):
         return card
 
     def _is_small(self, rows: Rows) -> bool:
-        n_scored = rows.n_outputs if rows.n_outputs > 2 else 1
         bins = self.encoded.data.bins
-        return len(bins) <= _FEW_ROWS and bins.size * n_scored <= _SMALL
+        return len(bins) <= _FEW_ROWS and bins.size * _n_scored(rows) <= _SMALL
 
     def _selected(self, rows: Rows, penalty: float, n_cycles: int) -> Card:
         is_limited = self.max_conditions is not None
         most = int(self.max_conditions or 0) if is_limited else _READABLE_CONDITIONS
         limits = Limits(most, most if self.max_rules is None else int(self.max_rules))
-        prices = usual_prices(self.encoded, rows.n_outputs).times(float(penalty))
-        first = first_prices(self.encoded, rows.n_outputs).times(float(self.penalty or 1))
+        prices = usual_prices(self.encoded, rows.n_outputs + rows.has_labels).times(float(penalty))
+        first = first_prices(self.encoded, rows.n_outputs + rows.has_labels).times(float(self.penalty or 1))
         bulk = float(rows.weights.sum()) / (_LARGE_WITH_LIMIT if is_limited else _LARGE)
         proposer = Proposer(self.encoded.data, rows, int(self.max_rule_length or _LONGEST))
         may_relax = is_limited and self.penalty is None and not self._is_small(rows)
@@ -65,6 +64,10 @@ class Plan(NamedTuple):
             usual, lenient = (self._selected(training, each, 1) for each in (1, _LENIENT))
             saved += _loss(usual, held_out) - _loss(lenient, held_out)
         return saved > 1e-6
+
+
+def _n_scored(rows: Rows) -> int:
+    return rows.n_outputs if rows.n_outputs > 2 or rows.has_labels else 1
 
 
 def _loss(card: Card, rows: Rows) -> float:

@@ -80,7 +80,7 @@ class Proposer:
 
     def _corners(self, rows: Cells, outputs: list[int]) -> dict[int, list[Body]]:
         def pulls(output: int) -> Floats:
-            truth = rows.truth if len(rows.outputs) == 1 else rows.truth == output
+            truth = self._rows.answers(output)
             return np.asarray(rows.weights * (truth - rows.outputs[output, : len(truth)]))
 
         worst_first = sorted(outputs, key=lambda output: -np.abs(pulls(output)).sum().round(6))

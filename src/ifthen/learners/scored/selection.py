@@ -7,6 +7,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import logit
 
 from ifthen import progress
 from ifthen.learners.scored.adding import with_best
@@ -16,7 +17,7 @@ from ifthen.learners.scored.dropping import Cut, without_worst
 from ifthen.learners.scored.fitting import Objective
 from ifthen.learners.scored.prices import Limits, Prices
 from ifthen.learners.scored.proposing import Proposer
-from ifthen.learners.scored.shrinkage import FIRST_RIDGE, rarity_of, with_own_ridge, with_own_tail
+from ifthen.learners.scored.shrinkage import FIRST_RIDGE, with_own_ridge, with_own_tail
 from ifthen.messages import count
 
 # Each round may add this share of the rules, and one that adds under `_SLOW` of them is stalling.
@@ -79,7 +80,7 @@ class Selection:
         totals = self._rows.totals(card.bodies)
         curvatures = Objective(totals, card).curvatures()
         worths = ((curvatures + card.ridge) * card.points**2).sum(axis=1) / 2
-        shrunk = with_own_ridge(card, curvatures, self._penalty, rarity_of(self._rows))
+        shrunk = with_own_ridge(card, curvatures, self._penalty, self._rows)
         return Objective(totals, shrunk).fitted(), prices.beside(card, worths)
 
     def _guarded(self, card: Card) -> Card:
@@ -145,7 +146,10 @@ def base_card(rows: Rows) -> Card:
     """With two classes, only the second gets points."""
     n_outputs = rows.n_outputs
     points, scores = np.zeros((1, n_outputs)), np.ones((1, n_outputs), np.bool_)
-    if n_outputs > 1:
+    if rows.has_labels:
+        shares = [np.average(rows.answers(at), weights=rows.weights) for at in range(n_outputs)]
+        points[0] = logit(np.clip(shares, 1e-6, 1 - 1e-6))
+    elif n_outputs > 1:
         logs = np.log(np.bincount(rows.truth.astype(np.intp), rows.weights).clip(min=1e-3))
         points[0], scores[0, 0] = logs - (logs[0] if n_outputs == 2 else logs.mean()), n_outputs > 2
     return Card(((),), points, scores, FIRST_RIDGE)

@@ -29,11 +29,13 @@ class _Usual(NamedTuple):
 _NUMBER = _Usual(4, 1000, 1.5, 0.35)
 _TWO_CLASSES = _Usual(1, 3, 1.5, 0.35)
 _MORE_CLASSES = _Usual(0.5, 1, 1.1, 0)
+_LABELS = _Usual(0.5, 3, 1.1, 0)
 
 
-def with_own_ridge(card: Card, curvatures: Floats, penalty: float, rarity: float) -> Card:
+def with_own_ridge(card: Card, curvatures: Floats, penalty: float, rows: Rows) -> Card:
     """The ridge is one over the points' own mean square, as in MacKay's evidence method."""
-    usual = (_NUMBER, _TWO_CLASSES, _MORE_CLASSES)[min(card.points.shape[1], 3) - 1]
+    by_outputs = (_NUMBER, _TWO_CLASSES, _MORE_CLASSES)[min(rows.n_outputs, 3) - 1]
+    usual, rarity = _LABELS if rows.has_labels else by_outputs, _rarity_of(rows)
     # How many of the terms the rows decide, rather than the ridge.
     n_settled = (curvatures / (curvatures + card.ridge)).sum()
     mean_square = ((card.points[1:] ** 2).sum() + 1 / usual.ridge) / (n_settled + 1)
@@ -43,9 +45,9 @@ def with_own_ridge(card: Card, curvatures: Floats, penalty: float, rarity: float
     return replace(card, ridge=float(f"{ridge:.4g}"))
 
 
-def rarity_of(rows: Rows) -> float:
+def _rarity_of(rows: Rows) -> float:
     """Rules for a rare class rest on few rows, so luck has more part in their points."""
-    if rows.n_outputs != 2:
+    if rows.n_outputs != 2 or rows.has_labels:
         return 1.0
     share = float(np.average(rows.truth, weights=rows.weights))
     return float(max(4 * share * (1 - share), 0.05) ** -0.4)

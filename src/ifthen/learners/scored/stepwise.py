@@ -109,7 +109,9 @@ def _best_terms(
     worths: Floats,
     chosen: Mask,
 ) -> None:
-    for rule in range(len(worths)):
+    # The base is never weighed, and has a term for every output.
+    worths[0] = 0.0
+    for rule in range(1, len(worths)):
         n_terms = 0
         for term in range(starts[rule], starts[rule + 1]):
             if offered[term]:

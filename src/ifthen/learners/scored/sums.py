@@ -1,7 +1,7 @@
 """The loss and its derivatives, as sums over cells, which add up across batches.
 
 A term is a (rule, output) pair that has points. With one output the loss is half the squared
-error, and with several it is the log loss of their softmax.
+error. With several it is the log loss of their softmax or, for labels, of each one's logistic.
 """
 
 import math
@@ -21,6 +21,8 @@ RULE, OUTPUT = 0, 1
 _FLAT = 1e-3
 # Two classes pull on each other little unless one of them is this likely.
 _LIKELY = 0.15
+# A total beyond this is a probability of 0 or 1 in floating point.
+_CERTAIN = 100.0
 
 
 @kernel
@@ -34,11 +36,12 @@ def loss_of(cells: Cells, terms: Ints, points: Floats) -> float:
             _add_where(cells.covers[terms[term, RULE]], points[term], outputs[terms[term, OUTPUT]])
     for cell in range(len(cells.truth)):
         truth = cells.truth[cell]
-        own = (
-            (truth - outputs[0, cell]) ** 2 / 2
-            if len(outputs) == 1
-            else _softmax(outputs, cell, signed(truth))
-        )
+        if len(outputs) == 1:
+            own = (truth - outputs[0, cell]) ** 2 / 2
+        elif len(cells.members):
+            own = _logistics(cells, cell)
+        else:
+            own = _softmax(outputs, cell, signed(truth))
         loss += cells.weights[cell] * own
     return loss
 
@@ -70,12 +73,31 @@ def _softmax(outputs: Floats, cell: int, label: int) -> float:
 
 
 @inline
+def _logistics(cells: Cells, cell: int) -> float:
+    """Likewise for labels. Multiplying the chances first saves most of the logarithms."""
+    loss, chance = 0.0, 1.0
+    for output in range(len(cells.outputs)):
+        odds_against = math.exp(-min(max(cells.outputs[output, cell], -_CERTAIN), _CERTAIN))
+        cells.outputs[output, cell] = own = 1 / (1 + odds_against)
+        chance *= own if has_label(cells, cell, output) else own * odds_against
+        if chance < 1e-200:
+            loss, chance = loss - math.log(chance), 1.0
+    return loss - math.log(chance)
+
+
+@inline
+def has_label(cells: Cells, cell: Any, output: Any) -> bool:
+    return bool(cells.members[np.uint32(output), np.uint64(signed(cells.truth[cell]))])
+
+
+@inline
 def pull_on(cells: Cells, cell: int, output: int) -> tuple[float, float]:
     """How fast one row's loss falls as an output rises, and its curvature."""
     predicted, truth = cells.outputs[output, cell], cells.truth[cell]
     if len(cells.outputs) == 1:
         return truth - predicted, 1.0
-    return (truth == output) - predicted, predicted * (1 - predicted)
+    is_right = has_label(cells, cell, output) if len(cells.members) else truth == output
+    return is_right - predicted, predicted * (1 - predicted)
 
 
 @kernel
@@ -121,7 +143,9 @@ def add_curvatures(cells: Cells, terms: Ints, lists: Ints, ends: Ints, out: Floa
         for bit in range(64 if 64 * at + 64 <= len(cells.truth) else len(cells.truth) % 64):
             cell, own, end = 64 * at + bit, lists[bit], ends[bit]
             for second in range(n_outputs):
-                for first in range(second + 1 if end[second + 1] > end[second] else 0):
+                # Labels do not pull on each other.
+                start = second if len(cells.members) else 0
+                for first in range(start, second + 1 if end[second + 1] > end[second] else 0):
                     amount = cells.weights[cell] * _coupling(cells, cell, first, second)
                     if amount:
                         columns = own[end[first] : end[first + 1]]
@@ -186,10 +210,14 @@ def loss_change(cells: Cells, cell: Any, step: Step) -> float:
     truth, points = cells.truth[cell], step.points
     if len(cells.outputs) == 1:
         return float(points[0] * (points[0] / 2 - truth + cells.outputs[0, cell]))
-    total = 1.0
+    total, own = 1.0, 0.0 if len(cells.members) else points[np.uint64(signed(truth))]
     for output in step.outputs:
-        total += cells.outputs[np.uint32(output), cell] * step.factors[np.uint32(output)]
-    return float(math.log(total if total > 1e-12 else 1e-12) - points[np.uint64(signed(truth))])
+        more = cells.outputs[np.uint32(output), cell] * step.factors[np.uint32(output)]
+        if len(cells.members):
+            total, own = total * (1 + more), own + points[output] * has_label(cells, cell, output)
+        else:
+            total += more
+    return float(math.log(total if total > 1e-12 else 1e-12) - own)
 
 
 @kernel

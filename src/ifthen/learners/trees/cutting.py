@@ -33,8 +33,9 @@ class Plan(NamedTuple):
 
 
 class Cutter:
-    def __init__(self, nodes: list[Grown], counts: Floats, encoded: Encoded, most: int) -> None:
-        self._nodes, self._counts, self._encoded, self._most = nodes, counts, encoded, most
+    def __init__(self, nodes: list[Grown], errors: Floats, encoded: Encoded, most: int) -> None:
+        """`errors` is what each node would get wrong as a leaf, with each class as its answer."""
+        self._nodes, self._errors, self._encoded, self._most = nodes, errors, encoded, most
         self._costs: dict[int, Floats] = {}
         for position in reversed(list(internal_nodes(nodes))):
             options = [self._costs_of(position), *(p.running[-1] for p in self._plans(position))]
@@ -61,8 +62,7 @@ class Cutter:
         if is_two_way(node, self._encoded):
             yield self._plan((), 0.0, {at: self._costs_of(at) for at in node.children})
             return
-        counts = self._counts[node.children]
-        errors = counts.sum(axis=1, keepdims=True) - counts
+        errors = self._errors[node.children]
         splits = np.array([at in self._costs for at in node.children])
         choices = {(), *_pools(errors, self._most), *_pools(errors[~splits], self._most)}
         for pools in sorted(choices):
@@ -83,9 +83,9 @@ class Cutter:
         pooled = defaultdict(list)
         for at in self._nodes[position].children:
             if at not in alone:
-                pooled[self._counts[at, list(pools)].argmax()].append(at)
+                pooled[self._errors[at, list(pools)].argmin()].append(at)
         groups = [*pooled.values(), *([at] for at in alone)]
-        return sorted(groups, key=lambda group: (-len(group), -self._counts[group].sum()))
+        return sorted(groups, key=lambda g: (-len(g), -sum(self._nodes[at].weight for at in g)))
 
 
 def _pools(errors: Floats, most: int) -> Iterator[Pools]:

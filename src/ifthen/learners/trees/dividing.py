@@ -6,7 +6,6 @@ import numpy as np
 
 from ifthen.learners.trees.nursery import ENTER, N_NODES, NONE, Nursery, Scratch
 from ifthen.rules.table import Floats
-from ifthen.search.bitsets import Ints
 from ifthen.search.classes import clear, x_log_x
 from ifthen.search.compiling import helper, inline, signed
 from ifthen.search.histograms import Binned, fetch_ahead
@@ -99,18 +98,25 @@ def copy_test(source: Any, node: Any) -> None:
 
 
 @helper
-def count_classes(nursery: Nursery, start: int, stop: int, labels: Ints, counts: Floats) -> None:
-    """The weight of each class between two places in the pool."""
+def count_classes(nursery: Nursery, start: int, stop: int, scratch: Scratch, counts: Floats) -> None:
+    """The weight of each class between two places in the pool; or of each label, and of all."""
+    labels, members = scratch.histograms.labels, scratch.members
     clear(counts)
+    if not len(members):
+        for at in range(start, stop):
+            counts[np.uint32(labels[np.uint32(nursery.rows[at])])] += nursery.weights[at]
+        return
     for at in range(start, stop):
-        counts[np.uint32(labels[np.uint32(nursery.rows[at])])] += nursery.weights[at]
+        for label in range(members.shape[1]):
+            counts[label] += nursery.weights[at] * members[labels[nursery.rows[at]], label]
+        counts[members.shape[1]] += nursery.weights[at]
 
 
 @helper
-def weigh(nursery: Nursery, position: int, labels: Ints, in_gaps: Floats) -> None:
-    """Set what the node has as a leaf. `in_gaps` is each class's weight in its parent's gaps."""
+def weigh(nursery: Nursery, position: int, scratch: Scratch, in_gaps: Floats) -> None:
+    """Set what the node has as a leaf. `in_gaps` has the counts of its parent's gaps."""
     node, counts = nursery.nodes[position], nursery.counts[position]
-    count_classes(nursery, node.start, node.stop, labels, counts)
+    count_classes(nursery, node.start, node.stop, scratch, counts)
     weight = terms = 0.0
     node.label = 0
     for label in range(len(counts)):
@@ -119,3 +125,7 @@ def weigh(nursery: Nursery, position: int, labels: Ints, in_gaps: Floats) -> Non
         node.label = label if counts[label] > counts[node.label] else node.label
     node.weight, node.errors = weight, weight - counts[node.label]
     node.entropy = (x_log_x(weight) - terms) / weight
+    if len(scratch.members):
+        node.weight, node.errors = counts[len(counts) - 1], 0.0
+        for having in counts:
+            node.errors += having if 2 * having < node.weight else node.weight - having

@@ -15,7 +15,7 @@ from ifthen.learners.trees.nursery import (
 from ifthen.learners.trees.pessimism import pessimism_at
 from ifthen.messages import count
 from ifthen.rules.table import Floats, Mask
-from ifthen.search.encoding import Encoded
+from ifthen.search.encoding import NO_LABELS, Encoded
 from ifthen.search.refining import histograms_for
 
 
@@ -32,14 +32,17 @@ class Grower:
         prune: bool = True,
         raise_subtrees: bool = False,
         partial: bool = False,
+        members: Mask = NO_LABELS,
     ) -> None:
+        """With `members`, the classes are label sets, and it says which labels each has."""
         data, n_rows = encoded.data, len(encoded.labels)
         self._data = data._replace(weights=np.empty(n_rows))
-        self._scratch = _scratch_for(encoded)
+        self._scratch = _scratch_for(encoded, members)
         self._options = Options(
             float(min_rows),
             min(int(max_depth or n_rows), n_rows),
-            len(self._scratch.histograms.present),
+            2 if len(members) else len(self._scratch.histograms.present),
+            members.shape[1] or 1,
             bool(prune),
             bool(raise_subtrees),
             partial,
@@ -47,7 +50,8 @@ class Grower:
             _averaged(encoded),
         )
         n_nodes = 1024 + self._scratch.by_branch.shape[1]
-        self._nursery = nursery_for(n_nodes, 8 * n_rows, self._scratch.by_class.shape[1])
+        n_counts = members.shape[1] + 1 if len(members) else self._scratch.by_class.shape[1]
+        self._nursery = nursery_for(n_nodes, 8 * n_rows, n_counts)
         self._nursery.rows[:n_rows] = np.arange(n_rows)
         self._nursery.weights[:n_rows] = data.weights if len(data.weights) else 1
         self._nursery.nodes["stop"][0] = n_rows
@@ -74,13 +78,16 @@ class Grower:
         walking.remove_covered(self._data, self._nursery, leaf)
 
 
-def _scratch_for(encoded: Encoded) -> Scratch:
+def _scratch_for(encoded: Encoded, members: Mask) -> Scratch:
     n_groups = max(3, int(np.diff(encoded.data.starts).max()))
+    n_histograms = 2 * members.shape[1] + 1 if len(members) else None
     return Scratch(
-        histograms_for(encoded),
-        np.empty((4, int(encoded.labels.max()) + 1)),
+        histograms_for(encoded, n_histograms),
+        np.empty((4, n_histograms or int(encoded.labels.max()) + 1)),
         np.empty((3, len(encoded.columns))),
         np.empty((2, n_groups)),
+        members,
+        np.empty(len(encoded.labels) if len(members) else 0, np.int32),
     )
 
 

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from ifthen.data.labels.matrix import sets_in
+from ifthen.learners.trees.grown import Grown
 from ifthen.rules.decimals import smoothed_shares
 from ifthen.rules.model import Outcome
 from ifthen.rules.table import Floats
@@ -17,3 +19,21 @@ def leaf_outcomes(counts: Floats, n_classes: int) -> list[Outcome]:
     rows = list(map(tuple, padded.tolist()))
     outcomes = {each: smoothed_shares(each) for each in set(rows)}
     return [outcomes[each] for each in rows]
+
+
+def label_outcomes(counts: Floats) -> list[Outcome]:
+    """`counts` ends with the root's. One imaginary row has every label at the overall density."""
+    having, weights = counts[:, :-1].round(6), counts[:, -1:].round(6)
+    density = having[-1].mean() / weights[-1, 0]
+    chances = ((having + density) / (weights + 1)).round(3).clip(0.001, 0.999)
+    # Neither smoothing nor rounding may overrule the majority.
+    chances = np.where(2 * having > weights, chances.clip(min=0.501), chances.clip(max=0.499))
+    return list(map(tuple, chances.tolist()))
+
+
+def with_label_sets(nodes: list[Grown], counts: Floats) -> tuple[list[Grown], Floats]:
+    """The sets that nodes would give as leaves become their classes; also each's errors by set."""
+    having, weights = counts[:, :-1], counts[:, -1:]
+    members, codes = sets_in(2 * having.round(6) > weights.round(6))
+    errors = (having @ ~members.T + (weights - having) @ members.T).round(6)
+    return [n._replace(label=code) for n, code in zip(nodes, codes.tolist(), strict=True)], errors

@@ -57,6 +57,8 @@ class Options(NamedTuple):
     min_rows: float
     max_depth: int
     n_classes: int
+    # How many answers a row has that can be wrong: its class, or every label.
+    n_answers: int
     prune: bool
     raise_subtrees: bool
     # PART's tree: the purest branch first, and no more once a subtree survives pruning.
@@ -68,7 +70,7 @@ class Options(NamedTuple):
 
 class Nursery(NamedTuple):
     nodes: Nodes
-    # For each node, the weight of each class.
+    # For each node, the weight of each class; or of each label, and then of all rows.
     counts: Floats
     # A stack of the nodes that are not done.
     open: Ints
@@ -87,6 +89,9 @@ class Scratch(NamedTuple):
     by_column: Floats
     # Rows for the number of rows and their weight.
     by_branch: Floats
+    # Where the classes are label sets: which labels each has, and room for the rows that have one.
+    members: Mask
+    having: Ints
 
 
 def nursery_for(n_nodes: int, n_places: int, n_classes: int) -> Nursery:

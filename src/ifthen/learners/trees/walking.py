@@ -76,7 +76,7 @@ def _plant(nursery: Nursery, scratch: Scratch) -> None:
     root.column, root.cut, root.n_children = NONE, NONE, 0
     root.purpose, root.step, root.free = GROW, ENTER, root.stop
     clear(scratch.by_class[0])
-    weigh(nursery, signed(0), scratch.histograms.labels, scratch.by_class[0])
+    weigh(nursery, signed(0), scratch, scratch.by_class[0])
     nursery.open[0], nursery.sizes[N_NODES], nursery.sizes[N_OPEN] = 0, 1, 1
 
 
@@ -104,12 +104,12 @@ def _enter(
 
 @helper
 def _open_children(nursery: Nursery, node: Any, options: Options, scratch: Scratch) -> None:
-    nodes, labels, in_gaps = nursery.nodes, scratch.histograms.labels, scratch.by_class[0]
+    nodes, in_gaps = nursery.nodes, scratch.by_class[0]
     first, bottom = nodes[node.first], nursery.sizes[N_OPEN]
-    count_classes(nursery, first.gaps_start, first.gaps_stop, labels, in_gaps)
+    count_classes(nursery, first.gaps_start, first.gaps_stop, scratch, in_gaps)
     for position in range(node.first + node.n_children - 1, node.first - 1, -1):
         child = nodes[position]
-        weigh(nursery, position, labels, in_gaps)
+        weigh(nursery, position, scratch, in_gaps)
         if child.column == NONE and (child.errors <= NOISE or child.weight < options.min_rows):
             _make_leaf(child, options)
         else:
@@ -141,7 +141,7 @@ def _is_purer(nodes: Nodes, first: int, second: int) -> bool:
 def _make_leaf(node: Any, options: Options) -> None:
     node.column, node.cut, node.n_children, node.step = NONE, NONE, 0, DONE
     node.grown_errors = node.errors
-    node.estimate = expected_errors(node.weight, node.errors, options.pessimism)
+    node.estimate = expected_errors(node.weight * options.n_answers, node.errors, options.pessimism)
 
 
 @inline
@@ -179,7 +179,7 @@ def _prune(nursery: Nursery, node: Any, options: Options) -> None:
     raised = np.inf
     if node.step == DECIDE:
         raised, nursery.sizes[N_NODES] = nursery.nodes[node.trial].estimate, node.trial
-    as_leaf = expected_errors(node.weight, node.errors, options.pessimism)
+    as_leaf = expected_errors(node.weight * options.n_answers, node.errors, options.pessimism)
     grown_errors, node.step = node.grown_errors, DONE
     if as_leaf <= node.estimate + _ALLOWANCE and as_leaf <= raised + _ALLOWANCE:
         _make_leaf(node, options)

@@ -78,7 +78,7 @@ class Distillation:
         target = Target(real.target.name, classes, real.target.among(classes))
         training = Training(real.table, target, real.weights)
         block = with_statistics(tree_block(tree, outcomes), training)
-        fidelity = self._fidelity(finished_model(block, training, Record()))
+        fidelity = self._fidelity(finished_model([block], training, Record()))
         details = {"queries": oracle.n_queries if oracle else 0, "fidelity": fidelity}
         return Learned(block, self._data_hash, tree=tree, details=details, training=training)
 
