@@ -14,11 +14,11 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import ifthen
 from ifthen import IfthenError, Remark, RipperClassifier, RuleSet
-from ifthen.learners.base import RuleClassifier
+from ifthen.learners.base import LabelLearner, RuleClassifier
 from ifthen.learners.covering.base import CoveringClassifier
 from ifthen.rules.conditions import tests_in as literals_in
 
-EXPORTED = [getattr(ifthen, name) for name in ifthen.__all__]
+EXPORTED = [*(getattr(ifthen, name) for name in ifthen.__all__), ifthen.multilabel.RAkEL]
 ESTIMATORS = [
     each for each in EXPORTED if isinstance(each, type) and issubclass(each, BaseEstimator)
 ]
@@ -46,8 +46,17 @@ def five_classes():
     return X, np.array(list("edcba"))[y]
 
 
+def beyond(estimator):
+    """Some checks ignore the tag that says that an estimator always predicts a matrix."""
+    names = "estimator_sparse_array estimator_sparse_matrix classifiers_one_label classifiers_train"
+    reason = "It expects one class for each row."
+    return {
+        f"check_{name}": reason for name in names.split() if isinstance(estimator, LabelLearner)
+    }
+
+
 @pytest.mark.filterwarnings("ignore::ifthen.Remark")
-@parametrize_with_checks([quick(estimator)() for estimator in ESTIMATORS])
+@parametrize_with_checks([quick(each)() for each in ESTIMATORS], expected_failed_checks=beyond)
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
 

@@ -7,7 +7,7 @@ from ifthen.messages import IfthenError, Remark
 from ifthen.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from ifthen import datasets
+    from ifthen import datasets, multilabel
     from ifthen.data.frames import read
     from ifthen.evaluation.sizes import size_curve
     from ifthen.evaluation.study import learn
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ifthen.learners.covering.ripper import RipperClassifier
     from ifthen.learners.lcs.agent import XCSAgent
     from ifthen.learners.lcs.estimators import LCSClassifier, LCSRegressor
+    from ifthen.learners.lcs.multilabel import MultiLabelLCS
     from ifthen.learners.one_r import OneRClassifier
     from ifthen.learners.relief.selector import ReliefSelector
     from ifthen.learners.scored.estimators import ScoredRulesClassifier, ScoredRulesRegressor
@@ -35,6 +36,7 @@ _HOMES = {
     "IREPClassifier": "learners.covering.irep",
     "LCSClassifier": "learners.lcs.estimators",
     "LCSRegressor": "learners.lcs.estimators",
+    "MultiLabelLCS": "learners.lcs.multilabel",
     "OneRClassifier": "learners.one_r",
     "PartClassifier": "learners.trees.part",
     "REPClassifier": "learners.covering.rep",
@@ -60,6 +62,7 @@ __all__ = [
     "IfthenError",
     "LCSClassifier",
     "LCSRegressor",
+    "MultiLabelLCS",
     "OneRClassifier",
     "PartClassifier",
     "REPClassifier",
@@ -75,6 +78,7 @@ __all__ = [
     "datasets",
     "learn",
     "load",
+    "multilabel",
     "read",
     "rules_from_tree",
     "size_curve",
@@ -82,7 +86,7 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("datasets", "environments"):
+    if name in ("datasets", "environments", "multilabel"):
         return import_module(f"ifthen.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'ifthen' has no attribute {name!r}")

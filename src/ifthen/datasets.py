@@ -1,4 +1,6 @@
-"""Generated problems in which columns matter only together."""
+"""Generated problems: columns that matter only together, and labels with graded confidence."""
+
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,6 +10,7 @@ from ifthen.learners.settings import require, whole
 from ifthen.messages import IfthenError
 
 Problem = tuple[pd.DataFrame, "pd.Series[int]"]
+GradedProblem = tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]
 
 
 def make_multiplexer(
@@ -72,3 +75,34 @@ def _problem(
     if shuffler is not None:
         frame = frame.iloc[:, shuffler.permutation(len(names))]
     return frame, pd.Series(answers, name="class")
+
+
+def make_graded_bits(n_rows: int = 2000, *, random_state: int | None = 0) -> GradedProblem:
+    """Five random bits, two overlapping labels, and the labels' confidences.
+
+    Read as a binary number from B0 down, 0 to 19 are `low` and 12 to 31 are `high`. Where the two
+    overlap, one label's confidence falls in even steps as the other's rises.
+    """
+    bits = _random_bits(np.random.default_rng(random_state), n_rows, 5)
+    return _graded(
+        pd.DataFrame(bits, columns=_names("B", 5)), bits @ 2 ** np.arange(5)[::-1], 11, 20
+    )
+
+
+def make_graded_numbers(n_rows: int = 2000, *, random_state: int | None = 0) -> GradedProblem:
+    """Four numbers from -0.5 to 0.5, two overlapping labels, and the labels' confidences.
+
+    X0 + X1 is `low` below 0.2 and `high` above -0.2, and the confidences cross in between.
+    X2 and X3 are noise.
+    """
+    require("n_rows", n_rows, whole(1))
+    numbers = np.random.default_rng(random_state).uniform(-0.5, 0.5, (n_rows, 4))
+    return _graded(
+        pd.DataFrame(numbers, columns=_names("X", 4)), numbers[:, :2].sum(axis=1), -0.2, 0.2
+    )
+
+
+def _graded(X: pd.DataFrame, level: NDArray[Any], start: float, stop: float) -> GradedProblem:
+    rising = ((level - start) / (stop - start)).clip(0, 1)
+    confidence = pd.DataFrame({"low": 1 - rising, "high": rising})
+    return X, (confidence > 0).astype(np.int8), confidence

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+import ifthen
 from ifthen.cli import estimators, options, terminal
 from ifthen.cli.options import optional
 from ifthen.messages import IfthenError
@@ -58,7 +59,9 @@ def distill(
         raise IfthenError("--reader is for --oracle; with --predictions, leave it out.")
     results.require_place(output, [data, Path(oracle) if oracle else None])
     with terminal.working(f"Reading {data.name!r}"), oracles.running_users_code():
-        estimator = estimators.configured("TrepanClassifier", settings or [], seed)
+        estimator = estimators.configured(
+            ifthen.TrepanClassifier(random_state=seed), settings or []
+        )
         cells, source = inputs.read_file(data, context.params, filter(None, [target, predictions]))
         overrides = inputs.overrides_of(context.params, source.names)
         rules = distilled(

@@ -6,7 +6,7 @@ import typer
 
 import ifthen
 from ifthen.cli import options, terminal
-from ifthen.messages import IfthenError, count
+from ifthen.messages import count
 
 if TYPE_CHECKING:
     from ifthen.rules.model import Model
@@ -17,9 +17,12 @@ def evaluate(
     model: options.ModelFile,
     data: options.DataFile,
     target: Annotated[
-        str | None,
-        options.optional("COLUMN", "The true answers, if under a new name.", "--target", "-t"),
+        list[str] | None,
+        options.optional(
+            "COLUMN", "The true answers, if under a new name. Repeatable.", "--target", "-t"
+        ),
     ] = None,
+    confidence: options.Confidence = None,
     positive: options.Positive = None,
     missing: options.Missing = None,
     decimal: options.Decimal = None,
@@ -37,12 +40,11 @@ def evaluate(
     from ifthen.formats.figures import rule_records
 
     saved = ifthen.load(model).model
-    target = target or saved.target
-    if target is None:
-        raise IfthenError("The model does not know its target's name; give it with --target.")
     with terminal.working(f"Measuring on {data.name!r}"):
         _, source, overrides = inputs.read_for(saved, data, context.params)
-        measured, quality = tested_on(saved, source, overrides, target, _watched(saved, positive))
+        target, confidence = (inputs.column_list(c, source.names) for c in (target, confidence))
+        watched = _watched(saved, positive)
+        measured, quality = tested_on(saved, source, overrides, target, confidence, watched)
     if as_json:
         figures = summaries.quality_summary(measured, quality) or {}
         terminal.print_json(
@@ -61,8 +63,8 @@ def _watched(model: "Model", named: str | None) -> int | None:
     from ifthen.evaluation.rare import class_to_watch, require_no_class
     from ifthen.rules.quality import Quality
 
-    if model.task == "number":
-        require_no_class(named)
+    if not model.picks_one:
+        require_no_class(named, model.task)
     held_out = model.record.held_out
     if named is None and isinstance(held_out, Quality) and held_out.rare:
         return held_out.rare.positive

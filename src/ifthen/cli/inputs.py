@@ -9,9 +9,10 @@ from typing import Any
 import pyarrow as pa
 
 from ifthen.data.files import Layout, read_cells
-from ifthen.data.overrides import Overrides, resolve_overrides
+from ifthen.data.files.label_files import declared_labels
+from ifthen.data.overrides import Overrides, find_names, resolve_overrides
 from ifthen.data.sources import Source, arrow_source
-from ifthen.messages import name_key
+from ifthen.messages import IfthenError, find_name, listing, name_key, remark
 from ifthen.rules.model import Model
 
 _LAYOUT = ("header", "sheet", "separator", "skip", "encoding")
@@ -38,6 +39,20 @@ def read_for(
     missing = gap_codes(options["missing"])
     spelling = options["decimal"], options["date_order"]
     return cells, source, resolve_overrides(source.names, (), (), missing, *spelling)
+
+
+def targets_in(
+    path: Path, cells: pa.Table, given: list[str] | None, xml: Path | None, kept: Iterable[str]
+) -> tuple[list[str], list[str]]:
+    """The columns to predict, and the other labels of a Mulan or MEKA file, which are no inputs."""
+    names, declared = cells.column_names, declared_labels(path, cells, xml)
+    targets = [find_name(name, names) for name in column_list(given, names)] or declared
+    if not targets:
+        raise IfthenError(f"Name the column to predict with --target: {listing(names, 30)}.")
+    others = [name for name in declared if name not in {*targets, *find_names(kept, names)}]
+    if others:
+        remark(f"Set aside the file's other labels, {listing(others, 3)}; --keep names one to use.")
+    return list(dict.fromkeys(targets)), others
 
 
 def column_options(options: Mapping[str, Any], names: Sequence[str]) -> dict[str, Any]:

@@ -9,9 +9,9 @@ import typer
 
 import ifthen
 from ifthen.cli import estimators, options, terminal
-from ifthen.cli.learners import LEARNERS
+from ifthen.cli.learners import LEARNERS, TRANSFORMATIONS
 from ifthen.cli.options import optional
-from ifthen.messages import IfthenError, Remark, find_name, listing
+from ifthen.messages import IfthenError, Remark
 
 if TYPE_CHECKING:
     from ifthen.data.sources import Source
@@ -24,15 +24,25 @@ def learn(
     context: typer.Context,
     data: options.DataFile,
     target: Annotated[
-        str | None, optional("COLUMN", "The column to predict.", "--target", "-t")
+        list[str] | None,
+        optional(
+            "COLUMN", "The column to predict. Repeat it for several labels.", "--target", "-t"
+        ),
     ] = None,
     output: options.Output = None,
     learner: Annotated[
-        str, typer.Option("--with", metavar="LEARNER", help=f"One of {', '.join(LEARNERS)}.")
-    ] = "scored",
-    task: Annotated[
-        str | None, optional("class|number", "What the target is; by default, what it looks like.")
+        str | None,
+        optional("LEARNER", f"One of {', '.join(LEARNERS)}; by default scored.", "--with"),
     ] = None,
+    task: Annotated[
+        str | None,
+        optional("class|number|labels", "What the target is; by default, what it looks like."),
+    ] = None,
+    confidence: options.Confidence = None,
+    transform: Annotated[
+        str | None, optional("NAME", f"For several labels: {', '.join(TRANSFORMATIONS)}.")
+    ] = None,
+    labels: Annotated[Path | None, optional("FILE.xml", "Mulan's list of labels.")] = None,
     settings: options.Settings = None,
     seed: Annotated[int, typer.Option(metavar="N", min=0, help="Decides rules and folds.")] = 0,
     ignore: options.Ignore = None,
@@ -72,39 +82,55 @@ def learn(
     """Learn rules from a table, and estimate how good they are."""
     from ifthen.cli import inputs, results
 
-    results.require_place(output, [data, test])
+    results.require_place(output, [data, test, labels])
     if test and test.resolve() == data.resolve():
         raise IfthenError("--test names the training file, whose rows are not held out.")
     with terminal.working(f"Reading {data.name!r}"):
-        _, source = inputs.read_file(data, context.params, [target] if target else [])
-        if target is None:
-            raise IfthenError(
-                f"Name the column to predict with --target: {listing(source.names, 30)}."
-            )
-        target = find_name(target, source.names)
+        cells, source = inputs.read_file(data, context.params, target or [])
         arguments: dict[str, Any] = {name: context.params[name] for name in _PASSED_ON}
         arguments |= inputs.column_options(context.params, source.names) | {"n_jobs": jobs or -1}
+        targets, others = inputs.targets_in(data, cells, target, labels, arguments["keep"])
+        arguments["ignore"] += others
+        arguments["confidence"] = inputs.column_list(confidence, source.names)
         if test:
-            arguments["test"] = inputs.read_file(test, context.params, [target])[1]
-        guess = partial(_likely_task, source, target, context.params)
-        name = estimators.estimator_name(learner, task, guess)
-        estimator = estimators.configured(name, settings or [], seed)
-        sizes = _curve(source, target, estimator, arguments) if curve else None
+            arguments["test"] = inputs.read_file(test, context.params, targets)[1]
+        arguments["task"], estimator = _estimator(source, targets, context.params)
+        sizes = _curve(source, targets, estimator, arguments) if curve else None
         if sizes:
             estimator.max_conditions = sizes.smallest_good().record.settings["max_conditions"]
-        rules = ifthen.learn(source, target, estimator, **arguments)
+        rules = ifthen.learn(source, targets, estimator, **arguments)
     results.deliver(rules, source, data, output, as_json, sizes)
 
 
-def _curve(source: "Source", target: str, estimator: Any, arguments: dict[str, Any]) -> "SizeCurve":
+def _curve(
+    source: "Source", targets: list[str], estimator: Any, arguments: dict[str, Any]
+) -> "SizeCurve":
     """Remarks and cut-offs wait for the model that is kept."""
     plain: dict[str, Any] = arguments | {"rebalance": False}
     with warnings.catch_warnings(action="ignore", category=Remark):
-        return ifthen.size_curve(source, target, estimator, **plain)
+        return ifthen.size_curve(source, targets, estimator, **plain)
 
 
-def _likely_task(source: "Source", target: str, options: dict[str, Any]) -> str:
+def _estimator(source: "Source", targets: list[str], options: dict[str, Any]) -> tuple[str, Any]:
+    """The task, and the estimator for it."""
+    learner, settings = options["learner"] or "scored", list(options["settings"] or ())
+    if options["confidence"] and not options["learner"]:
+        learner, settings = "multilabel-lcs", ["fitness=accuracy", *settings]
+    wants_labels = len(targets) > 1 or options["transform"] or options["confidence"]
+    asked = options["task"] or ("labels" if wants_labels else None)
+    task = estimators.task_of(learner, asked, partial(_likely_task, source, targets[0], options))
+    estimator = estimators.estimator_for(learner, task, options["transform"], options["seed"])
+    if options["confidence"] and not hasattr(estimator, "takes_confidence"):
+        raise IfthenError(
+            "Only --with multilabel-lcs learns confidences; or --ignore their columns."
+        )
+    return task, estimators.configured(estimator, settings)
+
+
+def _likely_task(source: "Source", target: str, options: dict[str, Any], or_number: bool) -> str:
     from ifthen.cli.inputs import overrides_of
-    from ifthen.evaluation.targets import likely_task
+    from ifthen.evaluation.targets import likely_task, lists_labels
 
-    return likely_task(source, overrides_of(options, source.names), target)
+    if or_number:
+        return likely_task(source, overrides_of(options, source.names), target)
+    return "labels" if lists_labels(source, target) else "class"

@@ -22,12 +22,20 @@ LEARNERS = {
     "c45rules": Learner("C4.5rules", "C45RulesClassifier"),
     "part": Learner("PART", "PartClassifier"),
     "lcs": Learner("a classifier system", "LCSClassifier", "LCSRegressor"),
+    "multilabel-lcs": Learner("a multi-label classifier system", "MultiLabelLCS"),
+}
+# What `--transform` offers, from `ifthen.multilabel`.
+TRANSFORMATIONS = {
+    "binary-relevance": Learner("binary relevance", "BinaryRelevance"),
+    "powerset": Learner("label powerset", "LabelPowerset"),
+    "pairwise": Learner("pairwise ranking", "PairwiseRanking"),
+    "rakel": Learner("RAkEL", "RAkEL"),
+    "select": Learner("selecting one label", "SelectLabel"),
 }
 
 
 def title_of(estimator: str) -> str | None:
     if estimator == "TrepanClassifier":
         return "TREPAN"
-    return next(
-        (e.title for e in LEARNERS.values() if estimator in (e.classifier, e.regressor)), None
-    )
+    every = (*LEARNERS.values(), *TRANSFORMATIONS.values())
+    return next((e.title for e in every if estimator in (e.classifier, e.regressor)), None)

@@ -27,6 +27,9 @@ Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Positive = Annotated[
     str | None, optional("CLASS", "The class that must not be missed; by default a rare one.")
 ]
+Confidence = Annotated[
+    list[str] | None, repeatable("COLUMN", "The labels' confidences, from 0 to 1.")
+]
 Output = Annotated[Path | None, optional("MODEL.json", "Save the model.", "--output", "-o")]
 Settings = Annotated[
     list[str] | None,

@@ -5,7 +5,14 @@ from ifthen.cli.layout import print_paragraph, print_table
 from ifthen.cli.numerals import amount, share
 from ifthen.formats.phrases import label
 from ifthen.rules.model import Model
-from ifthen.rules.quality import Fidelity, NumberQuality, Quality
+from ifthen.rules.quality import (
+    AnyQuality,
+    ClassQuality,
+    Fidelity,
+    LabelQuality,
+    NumberQuality,
+    Quality,
+)
 
 _VERDICTS = {
     "better": "The rules beat the baseline.",
@@ -14,11 +21,14 @@ _VERDICTS = {
 }
 
 
-def print_quality(model: Model, quality: Quality | NumberQuality, heading: str) -> None:
+def print_quality(model: Model, quality: AnyQuality, heading: str) -> None:
     print()
     print_paragraph(heading, bold=True)
     if isinstance(quality, NumberQuality):
         _print_errors(quality)
+    elif isinstance(quality, LabelQuality):
+        _print_losses(quality)
+        _print_recalls("Label", model, quality.labels)
     else:
         _print_accuracy(model, quality)
         _print_classes(model, quality)
@@ -38,6 +48,20 @@ def _print_errors(quality: NumberQuality) -> None:
     )
 
 
+def _print_losses(quality: LabelQuality) -> None:
+    low, high = map(share, quality.interval)
+    print(f"Hamming loss  {share(quality.hamming_loss):>6}  95% interval {low} to {high}")
+    print(f"Baseline      {share(quality.baseline):>6}  always the labels that most rows have")
+    print_paragraph(_VERDICTS[quality.against_baseline].format(measure="Hamming loss"))
+    print()
+    error = quality.confidence_error
+    print_paragraph(
+        f"Subset accuracy is {share(quality.subset_accuracy)}, micro F1 {quality.micro_f1:.3f}, "
+        f"macro F1 {quality.macro_f1:.3f} and ranking loss {quality.ranking_loss:.3f}."
+        + ("" if error is None else f" The mean confidence error is {error:.3f}.")
+    )
+
+
 def _print_accuracy(model: Model, quality: Quality) -> None:
     print_against_baseline(model, "Accuracy", quality.accuracy, quality)
     print_paragraph(_VERDICTS[quality.against_baseline].format(measure="accuracy"))
@@ -53,13 +77,17 @@ def print_against_baseline(
     print_paragraph(f"{'Baseline':{len(measure)}}  {baseline:>6}  always {commonest}")
 
 
-def _print_classes(model: Model, quality: Quality) -> None:
+def _print_recalls(heading: str, model: Model, qualities: tuple[ClassQuality, ...]) -> None:
     print()
     rows = [
         [label(name), numerals.rows(each.rows), share(each.recall), share(each.precision)]
-        for name, each in zip(model.outputs, quality.classes, strict=True)
+        for name, each in zip(model.outputs, qualities, strict=True)
     ]
-    print_table(["Class", "Rows", "Recall", "Precision"], rows, 0)
+    print_table([heading, "Rows", "Recall", "Precision"], rows, 0)
+
+
+def _print_classes(model: Model, quality: Quality) -> None:
+    _print_recalls("Class", model, quality.classes)
     if rare := quality.rare:
         own = quality.classes[rare.positive]
         print()

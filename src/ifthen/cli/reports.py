@@ -10,7 +10,7 @@ from ifthen.cli.fidelity_report import print_fidelity
 from ifthen.cli.layout import print_paragraph
 from ifthen.cli.learners import title_of
 from ifthen.cli.quality_report import print_quality
-from ifthen.cli.rule_table import print_rule_table
+from ifthen.cli.rule_table import gives_points, print_rule_table
 from ifthen.formats import text
 from ifthen.formats.phrases import label, word
 from ifthen.messages import count
@@ -53,37 +53,49 @@ def _print_target(model: Model) -> None:
     if seen and model.task == "number":
         mean = numerals.amount(seen.sums[0] / seen.covered)
         print_paragraph(f"Predicting {target} as a number, whose mean is {mean}.")
-    if seen and model.task == "class":
-        sizes = sorted(zip(seen.sums, model.outputs, strict=True), key=lambda s: -s[0])
-        named = [f"{label(name)} ({numerals.rows(n)})" for n, name in sizes[:_MOST_CLASSES_NAMED]]
-        named += [f"{len(sizes) - len(named)} more"] * (len(sizes) > len(named))
-        what = (
-            f"Classes of {target}"
-            if model.record.queries is None
-            else "The black box's answers on the training rows"
-        )
-        print_paragraph(f"{what}: {', '.join(named)}.")
+    if not seen or not model.has_probabilities:
+        return
+    sizes = sorted(zip(seen.sums, model.outputs, strict=True), key=lambda s: -s[0])
+    named = [f"{label(name)} ({numerals.rows(n)})" for n, name in sizes[:_MOST_CLASSES_NAMED]]
+    named += [f"{len(sizes) - len(named)} more"] * (len(sizes) > len(named))
+    if model.task == "labels":
+        average = sum(seen.sums) / seen.covered
+        print_paragraph(f"Labels: {', '.join(named)}. A row has {average:.2f} on average.")
+    elif model.record.queries is None:
+        print_paragraph(f"Classes of {target}: {', '.join(named)}.")
+    else:
+        print_paragraph(f"The black box's answers on the training rows: {', '.join(named)}.")
 
 
 def print_rules(model: Model, figures_from: str, rightness: str = "Precision") -> None:
     size = count(sum(rule.size for rule in model.rules), "condition")
-    meanings = "; ".join(dict.fromkeys(text.MEANINGS[block.combine] for block in model.blocks))
-    is_one_block = len(model.blocks) == 1
-    meaning = meanings.partition(";")[0] if is_one_block else meanings
+    ways = list(dict.fromkeys(block.combine for block in model.blocks if block.rules)) or [
+        model.blocks[0].combine
+    ]
+    meaning = "; ".join(text.MEANINGS[way].partition(";")[0] for way in ways)
+    blocks = f" in {len(model.blocks):,} blocks" * (len(model.blocks) > 1)
     print()
-    print_paragraph(f"{count(len(model.rules), 'rule')} with {size}: {meaning}", bold=True)
+    print_paragraph(f"{count(len(model.rules), 'rule')} with {size}{blocks}: {meaning}", bold=True)
     print_rule_table(model, figures_from if model.training else "", rightness)
-    footnote = _FOOTNOTES.get(model.blocks[0].combine)
-    if footnote and model.link == "softmax":
-        footnote += " Rate is the share of its rows that have the class it names first."
-    if footnote and is_one_block and model.training and model.rules:
-        typer.secho(terminal.wrapped(footnote), dim=True)
+    if len(ways) == 1 and model.training and model.rules:
+        typer.secho(terminal.wrapped(_FOOTNOTES[ways[0]] + _meaning_of_figures(model)), dim=True)
     if link := text.link_in_words(model):
         print_paragraph(link)
     for output, cutoff in zip(model.outputs, model.cutoffs, strict=False):
         if cutoff is not None:
             amount = text.cutoff_in_words(model, cutoff)
             print_paragraph(f"The cut-off for {label(output)} is {amount}.")
+
+
+def _meaning_of_figures(model: Model) -> str:
+    if gives_points(model) and model.chooses_sets:
+        return " Rate is how often its rows have each label of the set it names first."
+    if gives_points(model):
+        first = "class" if model.task == "class" else "label"
+        return f" Rate is the share of its rows that have the {first} it names first."
+    if model.task == "labels":
+        return " Precision is how often its rows have the labels it gives, or lack those it denies."
+    return ""
 
 
 def _print_importances(importances: dict[str, float]) -> None:
@@ -100,7 +112,11 @@ def print_record(record: Record) -> None:
     if record.learner is None:
         return
     learner = title_of(record.learner) or word(record.learner)
-    settings = (f"{word(k)}={v!r}" for k, v in record.settings.items() if v not in (None, "auto"))
+    given = dict(record.settings)
+    if isinstance(given.get("estimator"), dict):
+        inner = dict(given.pop("estimator"))
+        learner, given = f"{learner} around {title_of(inner.pop('learner', ''))}", given | inner
+    settings = (f"{word(k)}={v!r}" for k, v in given.items() if v not in (None, "auto"))
     print()
     print_paragraph("How it was made", bold=True)
     print_paragraph(f"Learned by {', '.join([learner, *settings])}, with seed {record.seed}.")

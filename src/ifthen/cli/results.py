@@ -12,7 +12,7 @@ from ifthen.ruleset import RuleSet, load
 if TYPE_CHECKING:
     from ifthen.evaluation.sizes import SizeCurve
 
-_HEADINGS = {"rmse": "RMSE", "r2": "R²"}
+_HEADINGS = {"rmse": "RMSE", "r2": "R²", "micro_f1": "Micro F1"}
 
 
 def require_place(output: Path | None, inputs: list[Path | None]) -> None:

@@ -1,16 +1,20 @@
 """A model's rules, with their figures beside them."""
 
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from msgspec.structs import replace
 
 from ifthen.cli import numerals
-from ifthen.cli.layout import print_table, room_for
+from ifthen.cli.layout import Row, print_table, room_for
 from ifthen.formats import text
 from ifthen.formats.figures import numbered_rules, rule_records
-from ifthen.formats.phrases import Phrases, label, number, percent
+from ifthen.formats.phrases import Phrases, label, label_set, number, percent
 from ifthen.rules.model import Block, Model, Rule
 from ifthen.rules.scoring import scored_class
+
+_MOST_SETS = 8
 
 
 def print_rule_table(model: Model, caption: str, rightness: str) -> None:
@@ -29,10 +33,25 @@ def print_rule_table(model: Model, caption: str, rightness: str) -> None:
     for row, record, (_, block, rule) in zip(rows, records, numbered, strict=True):
         outcome = _brief_outcome(model, block, rule, record)
         row[1] = text.rule_text(phrases, block, replace(rule, weight=1), outcome, room)
-    if len(model.blocks) == 1 and model.blocks[0].combine == "add":
-        # A scorecard begins with its base.
-        rows.insert(0, rows.pop())
-    print_table(header, rows, 1, caption)
+    print_table(header, list(_by_block(model, phrases, rows, room)), 1, caption)
+
+
+def gives_points(model: Model) -> bool:
+    """Whether rules add to totals that become probabilities."""
+    adds = any(block.combine == "add" for block in model.blocks)
+    return model.link in ("softmax", "logistic") or (model.chooses_sets and adds)
+
+
+def _by_block(model: Model, phrases: Phrases, rows: list[Row], room: int) -> Iterator[Row]:
+    """Each block begins with its label sets, if it has any, and a scorecard with its base."""
+    waiting = iter(rows)
+    for block in model.blocks:
+        *rules, default = islice(waiting, len(block.rules) + 1)
+        if block.sets:
+            names = ", ".join(phrases.name(block, at) for at in range(len(block.sets[:_MOST_SETS])))
+            more = f" and {len(block.sets) - _MOST_SETS:,} more" * (len(block.sets) > _MOST_SETS)
+            yield ["", text.wrap([f"choose among {names}{more}"], room), *[""] * (len(default) - 2)]
+        yield from [default, *rules] if block.combine == "add" else [*rules, default]
 
 
 def _figures(
@@ -52,12 +71,14 @@ def _figures(
             each.sums[scored] / each.covered if each and each.covered else None for each in own
         ]
         return columns | {"Rate": list(map(numerals.share, rates))}
-    rightness = "Rate" if model.link == "softmax" else rightness
+    rightness = "Rate" if gives_points(model) else rightness
     return columns | {rightness: [numerals.share(record.get("precision")) for record in records]}
 
 
 def _brief_outcome(model: Model, block: Block, rule: Rule, record: dict[str, Any]) -> str:
     """The rule's own class without the others, or nothing where the whole outcome is needed."""
+    if model.task == "labels" and block.combine == "first" and "covered" in record:
+        return label_set(record["then"])
     if model.task != "class" or "covered" not in record:
         return ""
     name = label(record["then"])

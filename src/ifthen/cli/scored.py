@@ -1,13 +1,16 @@
 """The table that `predict` writes: the input as it was written, and then the model's answers."""
 
 from collections.abc import Iterator
+from itertools import compress
 from typing import Any
 
 import pyarrow as pa
 
+from ifthen.data.labels.matrix import sets_in
 from ifthen.data.raw import as_text
 from ifthen.formats.frames import explanations
-from ifthen.formats.phrases import number
+from ifthen.formats.label_reasons import LabelExplanation, label_explanations
+from ifthen.formats.phrases import label, number
 from ifthen.messages import remark
 from ifthen.rules import scoring
 from ifthen.rules.model import Model
@@ -29,6 +32,7 @@ def _answers(model: Model, table: Table, explain: bool) -> Iterator[tuple[str, A
     scores = scoring.score(model, table)
     predicted, names = scoring.predictions(model, scores), list(map(as_text, model.outputs))
     if model.task == "labels":
+        yield "prediction", _listed(names, predicted)
         yield from ((f"prediction_{name}", predicted[:, i]) for i, name in enumerate(names))
     else:
         is_mixed = len(set(map(type, model.outputs))) > 1
@@ -37,7 +41,14 @@ def _answers(model: Model, table: Table, explain: bool) -> Iterator[tuple[str, A
         # Digits past these are the noise of dividing floats.
         chances = scoring.probabilities(model, scores).round(12)
         yield from ((f"probability_{name}", chances[:, i]) for i, name in enumerate(names))
-    if explain:
+    if model.has_confidence:
+        confidences = scoring.confidences(model, table).round(12)
+        yield from ((f"confidence_{name}", confidences[:, i]) for i, name in enumerate(names))
+    if explain and model.task == "labels":
+        reasons, positions = label_explanations(model, table, scores)
+        yield "rules", pa.array(map(_rules_by_label, reasons), pa.string()).take(positions)
+        yield "because", pa.array([r.because for r in reasons], pa.large_string()).take(positions)
+    elif explain:
         distinct, positions = explanations(model, table, scores)
         yield "rules", pa.array([" ".join(map(str, one.rules)) for one in distinct]).take(positions)
         # Points are already in `because`.
@@ -48,6 +59,19 @@ def _answers(model: Model, table: Table, explain: bool) -> Iterator[tuple[str, A
             "because",
             pa.array([one.because for one in distinct], pa.large_string()).take(positions),
         )
+
+
+def _listed(names: list[str], flags: Any) -> pa.Array:
+    """Each row's labels in one cell, as `learn` reads them."""
+    members, codes = sets_in(flags.astype(bool))
+    mark = " | " if any(";" in name for name in names) else "; "
+    return pa.array([mark.join(compress(names, each)) for each in members], pa.string()).take(codes)
+
+
+def _rules_by_label(one: LabelExplanation) -> str:
+    return " | ".join(
+        f"{label(name)}: {' '.join(map(str, own))}" for name, own in one.rules.items()
+    )
 
 
 def _rounded(share: float) -> str:

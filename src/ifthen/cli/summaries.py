@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 from ifthen.formats.figures import rule_records
 from ifthen.formats.text import to_text
 from ifthen.rules.model import Model
-from ifthen.rules.quality import NumberQuality, Quality
+from ifthen.rules.quality import AnyQuality, LabelQuality, NumberQuality
 
 
 def model_summary(model: Model) -> dict[str, Any]:
@@ -40,11 +40,14 @@ def _imitation_summary(model: Model) -> dict[str, Any]:
     return {"queries": queries, "fidelity": asdict(fidelity) | {"classes": classes}}
 
 
-def quality_summary(model: Model, quality: Quality | NumberQuality | None) -> dict[str, Any] | None:
+def quality_summary(model: Model, quality: AnyQuality | None) -> dict[str, Any] | None:
     if quality is None:
         return None
     if isinstance(quality, NumberQuality):
         return asdict(quality)
+    if isinstance(quality, LabelQuality):
+        by_label = zip(model.outputs, quality.labels, strict=True)
+        return asdict(quality) | {"labels": [{"label": n, **asdict(each)} for n, each in by_label]}
     pairs = zip(model.outputs, quality.classes, strict=True)
     classes = [{"class": name, **asdict(each)} for name, each in pairs]
     summary = asdict(quality) | {"classes": classes}

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
+from ifthen.data.labels import Labels
 from ifthen.data.overrides import missing_option
 from ifthen.data.raw import as_text
 from ifthen.data.target import Numbers, Target
@@ -14,34 +15,49 @@ from ifthen.messages import count, listing, option, remark
 from ifthen.rules.table import Coded, Floats, Indices, Table, Values
 
 _SAMPLE_ROWS = 50_000
+_LABEL_CELLS = 3_000_000
 # A column gives the target away if it removes all but this part of the confusion about it.
 _GIVEAWAY = 0.05
 _MANY_REPEATS = 0.1
 
 
-def remark_on_data(table: Table, target: Target | Numbers) -> None:
+def remark_on_data(table: Table, target: Target | Numbers | Labels) -> None:
     kinds = {column.name: column.kind for column in table.schema.columns}
     numbers = {name: values for name, values in table.values.items() if kinds[name] == "number"}
     if isinstance(target, Numbers):
         numbers = {target.name or "": target.values, **numbers}
     remark_on_gap_codes(numbers)
-    _remark_on_giveaways(table, target)
-
-
-def _remark_on_giveaways(table: Table, target: Target | Numbers) -> None:
     rows = np.random.default_rng(0).permutation(table.n_rows)[:_SAMPLE_ROWS]
-    target = target.take(rows)
+    if isinstance(target, Labels):
+        _remark_on_giveaways(_label_giveaways(table.take(rows), target.take(rows)), "a label")
+    else:
+        _remark_on_giveaways(_giveaways(table.take(rows), target.take(rows)), "the target")
+
+
+def _giveaways(table: Table, target: Target | Numbers) -> list[str]:
     # With so few rows out of the ordinary, some column fits them by luck.
-    if _chance_of_differing(target) * len(rows) < 10:
-        return
+    if _chance_of_differing(target) * table.n_rows < 10:
+        return []
     if isinstance(target, Numbers):
         # By rank, so that a few extremes do not decide.
         target = Numbers(target.name, np.asarray(pd.Series(target.values).rank()))
-    found = [n for n, v in table.values.items() if _confusion(v[rows], target) <= _GIVEAWAY]
+    return [name for name, v in table.values.items() if _confusion(v, target) <= _GIVEAWAY]
+
+
+def _label_giveaways(table: Table, labels: Labels) -> list[str]:
+    """On large tables, only the most evenly spread labels are tried."""
+    balance = np.abs(labels.truth.mean(axis=0) - 0.5)
+    n_tried = max(_LABEL_CELLS // (table.n_rows * len(table.values)), 2)
+    columns = labels.truth.T[np.argsort(balance, kind="stable")[:n_tried]].astype(np.intp)
+    found = (name for own in columns for name in _giveaways(table, Target(None, (0, 1), own)))
+    return list(dict.fromkeys(found))
+
+
+def _remark_on_giveaways(found: list[str], what: str) -> None:
     if found:
         subject = f"Column {found[0]!r}" if len(found) == 1 else f"Each of {listing(found)}"
         remark(
-            f"{subject} alone all but gives the target away; if it is not known when the "
+            f"{subject} alone all but gives {what} away; if it is not known when the "
             f"prediction is made, leave it out with {option('ignore', found[0])}."
         )
 

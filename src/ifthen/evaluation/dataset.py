@@ -1,11 +1,13 @@
 """A table parted by the roles of its columns: inputs, target, and what decides the folds."""
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from ifthen.data.labels import Labels
+from ifthen.data.labels.columns import labels_in
 from ifthen.data.overrides import Names, Overrides, find_names
 from ifthen.data.sources import Source
 from ifthen.data.tables import infer_table, remark_on_set_aside, require_a_column
@@ -21,7 +23,7 @@ from ifthen.rules.table import Coded, Floats, Indices, Table, Values, gaps
 @dataclass(frozen=True)
 class Dataset:
     table: Table
-    target: Target | Numbers
+    target: Target | Numbers | Labels
     groups: Indices | None
     times: Floats | None
 
@@ -29,24 +31,28 @@ class Dataset:
 def dataset_of(
     source: Source,
     overrides: Overrides,
-    target: str,
+    targets: Sequence[str],
     task: Task,
     *,
+    confidence: Sequence[str],
     ignore: Names,
     keep: Names,
     group: str | None,
     time: str | None,
 ) -> Dataset:
     """The rows that have an answer."""
-    target = find_name(target, source.names)
     group, time = (name and find_name(name, source.names) for name in (group, time))
     if not source.n_rows:
         raise IfthenError("The table has no rows.")
     typist, kept = Typist(source, overrides), find_names(keep, source.names)
     roles = {name: typist.infer(source.names.index(name)) for name in (group, time) if name}
-    ignored = (find_names(ignore, source.names) | (roles.keys() - kept)) - {target}
-    table = inputs_of(source.without(target), overrides, ignored, kept)
-    answers = target_to_learn(typist, source.names.index(target), task)
+    ignored = (find_names(ignore, source.names) | (roles.keys() - kept)) - {*targets, *confidence}
+    table = inputs_of(source.without(*targets, *confidence), overrides, ignored, kept)
+    answers: Target | Numbers | Labels
+    if task == "labels":
+        answers = labels_in(source, overrides, targets, confidence)
+    else:
+        answers = target_to_learn(typist, source.names.index(targets[0]), task)
     rows = answers.labelled_rows()
     if len(rows) < table.n_rows:
         table = table.take(rows)

@@ -9,18 +9,20 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from ifthen import progress
+from ifthen.data.labels import Labels
 from ifthen.data.overrides import Overrides
 from ifthen.data.sources import source_of
 from ifthen.data.target import Numbers
 from ifthen.evaluation import checks
 from ifthen.evaluation.dataset import Dataset
+from ifthen.evaluation.labels import label_answers_of, label_quality_of
 from ifthen.evaluation.residuals import number_quality_of, residuals_of
 from ifthen.evaluation.splits import Plan, Split, later_periods, shuffled_folds
 from ifthen.evaluation.testing import tested_on
 from ifthen.messages import IfthenError, option
 from ifthen.rules.metrics import answers_of, quality_of
 from ifthen.rules.model import Model
-from ifthen.rules.quality import NumberQuality, Quality
+from ifthen.rules.quality import AnyQuality
 from ifthen.rules.table import Indices, Table
 
 Fit = Callable[[Table, Any], Model]
@@ -51,18 +53,21 @@ class Holdout:
 
     def quality(
         self, model: Model, dataset: Dataset, fit: Fit, overrides: Overrides, positive: int | None
-    ) -> Quality | NumberQuality | None:
+    ) -> AnyQuality | None:
         if not self.estimate:
             return None
         if self.test is not None:
             source = source_of(self.test)
-            return tested_on(model, source, overrides, model.target or "", positive).quality
+            return tested_on(model, source, overrides, positive=positive).quality
         target, (plan, groups) = dataset.target, self._plan(dataset)
         if isinstance(target, Numbers):
             residuals = self._answers(
                 dataset, plan, fit, partial(residuals_of, truth=target.values)
             )
             return number_quality_of(residuals, target.values, plan.method, groups)
+        if isinstance(target, Labels):
+            given = self._answers(dataset, plan, fit, partial(label_answers_of, truth=target.truth))
+            return label_quality_of(given, target, plan.method, groups)
         answers = self._answers(dataset, plan, fit, partial(answers_of, positive=positive))
         return quality_of(answers, target.codes, len(model.outputs), plan.method, positive, groups)
 
@@ -70,7 +75,9 @@ class Holdout:
         if dataset.times is not None:
             return later_periods(dataset.times, self.time or ""), None
         target, (groups, by) = dataset.target, self._groups(dataset)
-        strata = np.zeros(len(target), np.intp) if isinstance(target, Numbers) else target.codes
+        strata: Indices = np.zeros(len(target), np.intp)
+        if not isinstance(target, Numbers):
+            strata = target.sets.codes if isinstance(target, Labels) else target.codes
         return shuffled_folds(strata, self.seed, groups, by, self.is_slow), groups
 
     def _groups(self, dataset: Dataset) -> tuple[Indices | None, str]:

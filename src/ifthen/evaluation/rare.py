@@ -12,7 +12,7 @@ from ifthen.formats.text import cutoff_in_words
 from ifthen.messages import IfthenError, find_name, option, remark
 from ifthen.rules import scoring
 from ifthen.rules.decimals import number_between, smoothed_shares
-from ifthen.rules.model import Label, Model, Rule
+from ifthen.rules.model import Label, Model, Rule, Task
 from ifthen.rules.table import Floats, Mask, Table
 
 # As parts of an even share: with two classes, 20% and 35% of the rows.
@@ -53,10 +53,11 @@ def class_to_watch(classes: tuple[Label, ...], counts: Floats, named: Label | No
     return Watch(rarest, 0.5 if part < _RARE else 0.0)
 
 
-def require_no_class(named: Label | None) -> None:
+def require_no_class(named: Label | None, task: Task) -> None:
     if named is not None:
+        what = "several labels" if task == "labels" else "a number"
         raise IfthenError(
-            f"{option('positive', named)} names a class, but these rules predict a number."
+            f"{option('positive', named)} names a class, but these rules predict {what}."
         )
 
 

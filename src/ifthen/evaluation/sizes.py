@@ -8,11 +8,12 @@ import pandas as pd
 from sklearn.base import clone
 
 from ifthen import progress
+from ifthen.data.overrides import Names
 from ifthen.evaluation.study import default_estimator, learn
 from ifthen.learners import settings
 from ifthen.learners.scored.estimators import MOST_CONDITIONS, ScoredRules
 from ifthen.messages import IfthenError, Remark, count
-from ifthen.rules.quality import Quality
+from ifthen.rules.quality import LabelQuality, Quality
 from ifthen.ruleset import RuleSet
 
 _USUAL_SIZES = (1, 2, 4, 7, 12, 20, 35, 60, 100)
@@ -48,7 +49,8 @@ class SizeCurve(Mapping[int, RuleSet]):
         if "average_precision" in table:
             found = table["average_precision"].fillna(0)
             return self._models[int((found >= 0.95 * found.max()).idxmax())]
-        merits = table["accuracy"] if "accuracy" in table else -table["rmse"]
+        loss = "rmse" if "rmse" in table else "hamming_loss"
+        merits = table["accuracy"] if "accuracy" in table else -table[loss]
         error = (table["high"] - table["low"]).iloc[int(merits.argmax())] / (2 * 1.96)
         return self._models[int((merits >= merits.max() - error).idxmax())]
 
@@ -69,7 +71,7 @@ class SizeCurve(Mapping[int, RuleSet]):
 
 def size_curve(
     data: Any,
-    target: str,
+    target: Names,
     estimator: Any = None,
     *,
     sizes: Iterable[int] | None = None,
@@ -89,7 +91,7 @@ def size_curve(
     limits = _USUAL_SIZES if sizes is None else _checked(sizes)
     models: dict[int, RuleSet] = {}
     if estimator is None:
-        estimator = default_estimator(data, target, options)
+        estimator, options["task"] = default_estimator(data, target, options)
     for most in limits:
         progress.report(f"Learning within {count(most, 'condition')}")
         limited = clone(estimator).set_params(max_conditions=most)
@@ -105,6 +107,8 @@ def size_curve(
 def _require_arguments(estimator: Any, options: dict[str, Any]) -> None:
     if not isinstance(estimator, ScoredRules | None):
         raise IfthenError(f"A size curve takes scored rules, not {estimator!r}.")
+    if options.get("confidence"):
+        raise IfthenError("A size curve takes scored rules, which do not learn confidences.")
     if estimator and estimator.max_conditions is not None:
         raise IfthenError("A size curve sets max_conditions itself.")
     if not options.get("estimate", True):
@@ -127,4 +131,7 @@ def _figures(rules: RuleSet) -> dict[str, float | None]:
     if isinstance(quality, Quality):
         rare = {"average_precision": quality.rare.average_precision} if quality.rare else {}
         return {"accuracy": quality.accuracy, "low": low, "high": high, **rare}
+    if isinstance(quality, LabelQuality):
+        loss = quality.hamming_loss
+        return {"hamming_loss": loss, "low": low, "high": high, "micro_f1": quality.micro_f1}
     return {"rmse": quality.rmse, "low": low, "high": high, "r2": quality.r2}

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from ifthen.data.labels import Labels
 from ifthen.data.overrides import Codes, Names, resolve_overrides
 from ifthen.data.sources import source_of
 from ifthen.data.target import Numbers, Target
@@ -21,22 +22,23 @@ from ifthen.evaluation.rare import (
     require_no_class,
 )
 from ifthen.evaluation.targets import likely_task
-from ifthen.learners.base import RuleClassifier, RuleRegressor
+from ifthen.evaluation.tasks import TASKS, columns_named, task_for
+from ifthen.learners.base import RuleLearner
 from ifthen.learners.scored.estimators import ScoredRulesClassifier, ScoredRulesRegressor
 from ifthen.messages import IfthenError, find_name
-from ifthen.rules.model import Label, Task
+from ifthen.rules.model import Label
 from ifthen.ruleset import RuleSet
 
-_TASKS = ("class", "number")
 _READING = ("categorical", "numeric", "missing", "decimal", "date_order")
 
 
 def learn(
     data: Any,
-    target: str,
-    estimator: RuleClassifier | RuleRegressor | None = None,
+    target: Names,
+    estimator: RuleLearner | None = None,
     *,
     task: str | None = None,
+    confidence: Names = (),
     ignore: Names = (),
     keep: Names = (),
     categorical: Names = (),
@@ -58,10 +60,10 @@ def learn(
 
     Args:
         data: A table with the target in it.
-        target: The column to predict.
-        estimator: The learner; by default scored rules, for classes or for a number.
-        task: "class" or "number", where there is no estimator; by default, what the target
-            looks like.
+        target: The column to predict; or several, each with one label; or one that lists labels.
+        estimator: The learner; by default scored rules, or `MultiLabelLCS` for confidences.
+        task: "class", "number" or "labels"; by default, what the target looks like.
+        confidence: The columns with the labels' confidences.
         ignore: Columns to leave out.
         keep: Columns to use although they would be set aside.
         categorical, numeric, missing, decimal, date_order: As for `read`.
@@ -75,24 +77,24 @@ def learn(
         seed: Decides the folds.
         n_jobs: How many folds are learned at once; -1 is one for each core.
     """
+    source = source_of(data)
+    targets, confidences = columns_named(target, source), columns_named(confidence, source)
     if estimator is None:
         reading = categorical, numeric, missing, decimal, date_order
-        options = dict(zip(_READING, reading, strict=True))
-        estimator = default_estimator(data, target, options | {"task": task, "seed": seed})
-    _require_arguments(target, estimator)
-    kind: Task = "number" if isinstance(estimator, RuleRegressor) else "class"
-    if task is not None and find_name(task, _TASKS, "task") != kind:
-        raise IfthenError(f"{type(estimator).__name__} does not predict a {task}.")
-    is_slow = getattr(estimator, "is_slow", False)
+        options = dict(zip(_READING, reading, strict=True)) | {"confidence": confidences}
+        estimator, task = default_estimator(source, targets, options | {"task": task, "seed": seed})
+    _require_estimator(estimator)
+    kind = task_for(estimator, task, source, targets, confidences)
+    is_slow = getattr(estimator, "is_slow", False) or kind == "labels"
     holdout = Holdout(group, time, test, group_repeats, estimate, seed, n_jobs, is_slow)
-    source = source_of(data)
     overrides = resolve_overrides(source.names, categorical, numeric, missing, decimal, date_order)
-    dataset = dataset_of(
-        source, overrides, target, kind, ignore=ignore, keep=keep, group=group, time=time
-    )
+    roles: dict[str, Any] = {"ignore": ignore, "keep": keep, "group": group, "time": time}
+    dataset = dataset_of(source, overrides, targets, kind, confidence=confidences, **roles)
     watch = _watch(dataset.target, positive)
     checks.remark_on_data(dataset.table, dataset.target)
-    acted_on = watch if watch and rebalance and estimator.class_weight is None else None
+    acted_on = (
+        watch if watch and rebalance and getattr(estimator, "class_weight", None) is None else None
+    )
     fit = (
         partial(fit_watching, estimator, watch=acted_on) if acted_on else partial(fitted, estimator)
     )
@@ -104,37 +106,32 @@ def learn(
 
 
 def default_estimator(
-    data: Any, target: str, options: Mapping[str, Any]
-) -> RuleClassifier | RuleRegressor:
-    """Scored rules for the task that `learn`'s options name, or that the target suggests."""
-    _require_name(target)
-    task, seed = options.get("task"), options.get("seed", 0)
-    if task is None:
-        source = source_of(data)
+    data: Any, target: Names, options: Mapping[str, Any]
+) -> tuple[RuleLearner, str]:
+    """The learner and the task that `learn`'s options name, or that the target suggests."""
+    source, task, seed = source_of(data), options.get("task"), options.get("seed", 0)
+    targets = columns_named(target, source)
+    if options.get("confidence"):
+        from ifthen.learners.lcs.multilabel import MultiLabelLCS
+
+        return MultiLabelLCS(fitness="accuracy", random_state=seed), task or "labels"
+    if task is None and len(targets) == 1:
         reading = {name: options[name] for name in _READING if name in options}
-        overrides = resolve_overrides(source.names, **reading)
-        task = likely_task(source, overrides, find_name(target, source.names))
-    is_class = find_name(task, _TASKS, "task") == "class"
-    return (ScoredRulesClassifier if is_class else ScoredRulesRegressor)(random_state=seed)
+        task = likely_task(source, resolve_overrides(source.names, **reading), targets[0])
+    task = find_name(task or "labels", TASKS, "task")
+    learner = ScoredRulesRegressor if task == "number" else ScoredRulesClassifier
+    return learner(random_state=seed), task
 
 
-def _watch(target: Target | Numbers, positive: Label | None) -> Watch | None:
-    if isinstance(target, Numbers):
-        require_no_class(positive)
-        return None
-    return class_to_watch(target.classes, target.counts(), positive)
+def _watch(target: Target | Numbers | Labels, positive: Label | None) -> Watch | None:
+    if isinstance(target, Target):
+        return class_to_watch(target.classes, target.counts(), positive)
+    require_no_class(positive, target.task)
+    return None
 
 
-def _require_name(target: object) -> None:
-    if not isinstance(target, str):
-        raise IfthenError(
-            "learn takes a table and its target's name; for X and y, use an estimator."
-        )
-
-
-def _require_arguments(target: object, estimator: object) -> None:
-    _require_name(target)
-    if not isinstance(estimator, RuleClassifier | RuleRegressor):
+def _require_estimator(estimator: object) -> None:
+    if not isinstance(estimator, RuleLearner):
         raise IfthenError(f"Expected an estimator such as IREPClassifier(), not {estimator!r}.")
     if estimator.ignore != "auto":
         raise IfthenError("Give the columns to leave out to learn, not to the estimator.")

@@ -1,11 +1,14 @@
-"""The target's column, read as classes or as numbers."""
+"""The target's column, read as classes or as numbers, and what it is likely to be."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from ifthen import messages
+from ifthen.data.labels.lists import look_like_lists
 from ifthen.data.overrides import Overrides, missing_option
+from ifthen.data.raw import as_coded
 from ifthen.data.sources import Source
 from ifthen.data.target import MOST_CLASSES, Numbers, Target, target_from
 from ifthen.data.typist import Typist
@@ -17,6 +20,8 @@ from ifthen.rules.table import Coded, Floats, Values
 # More whole numbers than this are likelier amounts than codes for classes.
 _MOST_CODES = 20
 _MANY_CLASSES = 30
+_LOOKED_AT = 5000
+_LETTER = re.compile(r"[^\W\d_]|[;|\[]")
 _LIKELY_GAPS = {"?", "na", "n/a", "#n/a", "nan", "null"}
 # The interval takes errors to the fourth power, which must not overflow.
 _LARGEST = 1e50
@@ -24,6 +29,8 @@ _LARGEST = 1e50
 
 def likely_task(source: Source, overrides: Overrides, name: str) -> Task:
     """Whole numbers could be either, so the guess about them comes with a remark."""
+    if lists_labels(source, name):
+        return "labels"
     distinct = _distinct_numbers(*Typist(source, overrides).infer(source.names.index(name)))
     if (distinct != distinct.round()).any():
         return "number"
@@ -34,6 +41,21 @@ def likely_task(source: Source, overrides: Overrides, name: str) -> Task:
     if len(distinct) > 2:
         remark(f"{found} classes; {option('task', 'number')} takes them as amounts.")
     return "class"
+
+
+def lists_labels(source: Source, name: str) -> bool:
+    cells = source.column(source.names.index(name))
+    if isinstance(cells, np.ndarray):
+        return False
+    texts = as_coded(cells).values[:_LOOKED_AT]
+    # 1,5 may be a number, and only whoever asks for labels gets two of them.
+    if not any(map(_LETTER.search, texts)) or not look_like_lists(texts):
+        return False
+    remark(
+        f"Column {name!r} lists several labels in a row, so each is predicted; "
+        f"{option('task', 'class')} takes each list as one class."
+    )
+    return True
 
 
 def target_to_learn(typist: Typist, position: int, task: Task) -> Target | Numbers:

@@ -1,9 +1,12 @@
 """Measuring a finished model on a table that has the true answers in it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from ifthen.data.labels import Labels
+from ifthen.data.labels.columns import labels_in
 from ifthen.data.overrides import Overrides
 from ifthen.data.sources import Source
 from ifthen.data.tables import conform_table
@@ -12,12 +15,13 @@ from ifthen.data.truth import rows_with_truth
 from ifthen.data.typist import Typist
 from ifthen.evaluation.checks import remark_on_gap_codes
 from ifthen.evaluation.drift import remark_on_novelties
+from ifthen.evaluation.labels import label_answers_of, label_quality_of
 from ifthen.evaluation.residuals import number_quality_of, residuals_of
 from ifthen.evaluation.targets import numbers_in
-from ifthen.messages import IfthenError, find_name
+from ifthen.messages import IfthenError, find_name, name_key, option
 from ifthen.rules.metrics import answers_of, quality_of
 from ifthen.rules.model import Model
-from ifthen.rules.quality import NumberQuality, Quality
+from ifthen.rules.quality import AnyQuality
 from ifthen.rules.schema import Column
 from ifthen.rules.statistics import measured
 from ifthen.rules.table import Table
@@ -28,19 +32,35 @@ _METHOD = "the test table"
 class Tested(NamedTuple):
     # With statistics from the test rows.
     model: Model
-    quality: Quality | NumberQuality
+    quality: AnyQuality
 
 
 def tested_on(
-    model: Model, source: Source, overrides: Overrides, target: str, positive: int | None
+    model: Model,
+    source: Source,
+    overrides: Overrides,
+    targets: Sequence[str] = (),
+    confidence: Sequence[str] = (),
+    positive: int | None = None,
 ) -> Tested:
+    """The columns with the answers have the names that they had in training, unless given."""
     if model.task == "action":
         raise IfthenError("A policy is measured by the rewards that it earns, not on a table.")
-    if model.task == "labels":
-        raise IfthenError("Rules for several labels are measured with RuleSet.evaluate, in Python.")
-    target = find_name(target, source.names)
-    table = conform_table(source.without(target), model.schema, model.tested_columns(), overrides)
+    targets = [find_name(name, source.names) for name in targets or _targets_of(model)]
+    if model.task != "labels" and (len(targets) > 1 or confidence):
+        raise IfthenError("These rules have one target, and no confidences.")
+    if not confidence and set(map(name_key, model.confidence_columns)) <= set(
+        map(name_key, source.names)
+    ):
+        confidence = model.confidence_columns
+    confidence = [find_name(name, source.names) for name in confidence]
+    inputs = source.without(*targets, *confidence)
+    table = conform_table(inputs, model.schema, model.tested_columns(), overrides)
     remark_on_novelties(model, table)
+    if model.task == "labels":
+        labels = labels_in(source, overrides, targets, confidence, model.outputs)
+        return _tested_on_labels(model, table, labels)
+    (target,) = targets
     typist, position = Typist(source, overrides), source.names.index(target)
     if model.task == "number":
         return _tested_on_numbers(model, table, numbers_in(typist, position))
@@ -64,3 +84,21 @@ def _tested_on_numbers(model: Model, table: Table, numbers: Numbers) -> Tested:
     residuals = residuals_of(model, table, np.arange(table.n_rows), numbers.values)
     quality = number_quality_of([residuals], numbers.values, _METHOD)
     return Tested(measured(model, table, numbers.truth, np.ones(table.n_rows)), quality)
+
+
+def _tested_on_labels(model: Model, table: Table, labels: Labels) -> Tested:
+    rows = labels.labelled_rows()
+    table, labels = table.take(rows), labels.among(model.outputs).take(rows)
+    answers = label_answers_of(model, table, np.arange(table.n_rows), labels.truth)
+    quality = label_quality_of([answers], labels, _METHOD)
+    return Tested(measured(model, table, labels.truth, np.ones(table.n_rows)), quality)
+
+
+def _targets_of(model: Model) -> list[str]:
+    if model.target is not None:
+        return [model.target]
+    if model.task == "labels" and all(isinstance(label, str) for label in model.outputs):
+        return list(map(str, model.outputs))
+    raise IfthenError(
+        f"The model does not know its target's name; give it with {option('target')}."
+    )

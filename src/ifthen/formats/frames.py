@@ -54,9 +54,7 @@ def explanations(
 ) -> tuple[list[Explanation], Indices]:
     """Rows share few explanations, so each is given once, with each row's position among them."""
     phrases = Phrases(model)
-    texts = {
-        number: phrases.reason(block, rule) for number, block, rule in numbered_rules(model)
-    }
+    texts = {number: phrases.reason(block, rule) for number, block, rule in numbered_rules(model)}
     if scores.positions is None:
         distinct, positions = _distinct(reasons(model, table, scores), table.n_rows)
     else:

@@ -41,6 +41,7 @@ _GRAMMAR = rf"""
     outcome: answer ["(" PERCENT ")"] -> shares
            | answer "(" PERCENT ";" answer PERCENT ("," answer PERCENT)* ")" -> shares
            | answer ":" NUMBER ("," answer ":" NUMBER)* -> points
+           | value PERCENT ("," value PERCENT)* -> points
            | "(" ")" -> points
     ?answer: value | set
     set: "{{" (member ("," member)*)? [";" _OTHERS PERCENT] "}}"

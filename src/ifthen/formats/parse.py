@@ -77,7 +77,7 @@ class _ModelReader:
         parts = _rule_nodes(node)
         implied = "add" if parts and parts[0].data == "base" else "first"
         sets, combine = node.children[:2] if node.data == "block" else (None, implied)
-        combine = combine.lower()
+        way: Any = combine.lower()
         with _at(node):
             outcomes = OutcomeReader(self._task, self._outputs, sets)
         rules, default = [], None
@@ -85,13 +85,13 @@ class _ModelReader:
             with _at(part):
                 if part.data == "rule":
                     rules.append(self._rule(part, outcomes))
-                elif (part.data == "base") == (combine == "add"):
+                elif (part.data == "base") == (way == "add"):
                     default = self._rule(part, outcomes)
                 else:
                     raise IfthenError("Rules that add have a 'base', and others have an 'else'.")
-        if default is None and combine != "add":
+        if default is None and way != "add":
             raise IfthenError(f"Line {node.meta.end_line}: the rules need an 'else' at the end.")
-        return Block(combine, tuple(rules), default or Rule((), outcomes.spread({})), outcomes.sets)
+        return Block(way, tuple(rules), default or Rule((), outcomes.spread({})), outcomes.sets)
 
     def _rule(self, node: Any, outcomes: OutcomeReader) -> Rule:
         *conditions, outcome, weight, confidence = node.children

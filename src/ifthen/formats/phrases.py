@@ -102,7 +102,7 @@ class Phrases:
         if self._holds_shares(block, rule):
             return self._shares(block, favoured(self._model, block, rule), values)
         if self._holds_chances(block, rule.outcome):
-            return self._chances(values)
+            return self._chances(block, rule.outcome)
         outputs = spoken(rule.outcome)
         if block.combine == "add":
             outputs.sort(key=lambda at: -abs(values[at]) if rule.conditions else -values[at])
@@ -116,7 +116,8 @@ class Phrases:
         """A rule as part of an explanation, which may be of one label only."""
         conditions = " and ".join(self.conditions(rule))
         if block.combine != "add":
-            return conditions or "no rule fits"
+            chosen = self.name(block, favoured(self._model, block, rule)) if block.sets else ""
+            return (conditions or "no rule fits") + (chosen and f", so {chosen}")
         if output is None or block.sets:
             return f"{conditions or 'base'} ({self.outcome(block, rule)})"
         return f"{conditions or 'base'} ({self._points(block, rule.outcome[output] or 0)})"
@@ -139,7 +140,8 @@ class Phrases:
 
     def _holds_chances(self, block: Block, outcome: Outcome) -> bool:
         has_labels = (self._model.task, self._model.link) == ("labels", "none") and not block.sets
-        return has_labels and block.combine != "add" and _are_shares(outcome)
+        said = tuple(number for number in outcome if number is not None)
+        return has_labels and block.combine != "add" and bool(said) and _are_shares(said)
 
     def _shares(self, block: Block, chosen: int, shares: list[float]) -> str:
         """The chosen class first; the least likely are left out when they can be inferred."""
@@ -153,16 +155,20 @@ class Phrases:
         rest = ", ".join(f"{self.name(block, i)} {percent(shares[i])}" for i in listed)
         return f"{name} ({percent(shares[chosen])}{'; ' if rest else ''}{rest})"
 
-    def _chances(self, chances: list[float]) -> str:
-        """The likeliest labels first, and the least likely together."""
-        least = min(chances)
-        rest = least if least < 0.5 and chances.count(least) > 1 else 0.0
-        listed = ", ".join(
-            label(self._model.outputs[at]) + f" {percent(chances[at])}" * (chances[at] < 1)
-            for at in sorted(range(len(chances)), key=lambda at: -chances[at])
-            if chances[at] > rest
+    def _chances(self, block: Block, outcome: Outcome) -> str:
+        """The likeliest first. Braces speak of every label, and spare listing the least likely."""
+        chances = {self.name(block, at): outcome[at] or 0.0 for at in spoken(outcome)}
+        in_order, least = sorted(chances, key=lambda name: -chances[name]), min(chances.values())
+        n_least, is_set = list(chances.values()).count(least), set(outcome) <= {0, 1}
+        if not is_set and (None in outcome or least >= 0.5 or not 1 < n_least < len(outcome)):
+            return ", ".join(f"{name} {percent(chances[name])}" for name in in_order)
+        rest = 0.0 if is_set else least
+        listed = (
+            name if chances[name] == 1 else f"{name} {percent(chances[name])}"
+            for name in in_order
+            if chances[name] > rest
         )
-        return f"{{{listed}{f'; others {percent(rest)}' * (rest > 0)}}}"
+        return f"{{{', '.join(listed)}{f'; others {percent(rest)}' * (rest > 0)}}}"
 
 
 def _are_shares(outcome: Outcome) -> bool:

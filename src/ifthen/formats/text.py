@@ -78,10 +78,10 @@ def rule_text(
     outcome = outcome or phrases.outcome(block, rule)
     if rule.weight != 1:
         outcome += f" weight {number(rule.weight)}"
-    if rule.confidence:
-        outcome += f" confidence {phrases.confidence(block, rule)}"
+    confidence = [f"confidence {phrases.confidence(block, rule)}"] if rule.confidence else []
     clauses = [f"{'and' if i else 'if'} {text}" for i, text in enumerate(phrases.conditions(rule))]
-    return wrap([*clauses, f"{'then' if clauses else default_word(block)} {outcome}"], width)
+    conclusion = f"{'then' if clauses else default_word(block)} {outcome}"
+    return wrap([*clauses, conclusion, *confidence], width)
 
 
 def wrap(parts: list[str], width: int = WIDTH) -> str:

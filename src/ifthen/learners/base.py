@@ -20,7 +20,13 @@ from ifthen import progress
 from ifthen.data.labels import Labels, has_several_labels
 from ifthen.data.overrides import find_names
 from ifthen.data.sources import source_of
-from ifthen.data.tables import conform_table, infer_table, remark_on_set_aside, require_a_column, require_cells
+from ifthen.data.tables import (
+    conform_table,
+    infer_table,
+    remark_on_set_aside,
+    require_a_column,
+    require_cells,
+)
 from ifthen.data.target import Numbers, Target, numbers_of, target_of
 from ifthen.data.truth import rows_with_truth
 from ifthen.learners import settings

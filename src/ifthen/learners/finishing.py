@@ -42,7 +42,7 @@ def finished_model(
 
 
 def record_of(estimator: Any, seed: int) -> Record:
-    names = sorted(estimator._settings.keys() - {"random_state", "verbose"})
+    names = sorted(estimator._settings.keys() - {"random_state", "verbose", "n_jobs"})
     settings = {name: _plain(getattr(estimator, name)) for name in names}
     return Record(type(estimator).__name__, settings, seed, VERSION)
 

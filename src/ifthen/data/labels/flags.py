@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ifthen.data.labels.matrix import Labels, require_few
 from ifthen.data.overrides import Overrides
-from ifthen.data.raw import as_coded
+from ifthen.data.raw import Raw, as_coded
 from ifthen.data.readings import GAP_MARKERS
 from ifthen.data.sources import Source
 from ifthen.data.typist import TRUTH
@@ -29,8 +29,14 @@ def flagged(source: Source, names: Sequence[str], overrides: Overrides | None = 
     require_few(len(names))
     overrides = overrides or Overrides()
     cells = np.column_stack([_flags(source, name, overrides.gap_codes(name)) for name in names])
+    if cells.size and (cells == _BLANK).all():
+        raise IfthenError(f"No row has a value for {listing(names)}.")
     known = (cells < (_BLANK if (cells == _NO).any() else _GAP)).all(axis=1)
-    return Labels(tuple(names), cells == _YES, known, "columns")
+    return Labels(tuple(names), cells == _YES, np.asarray(known), "columns")
+
+
+def are_flags(cells: Raw) -> bool:
+    return all(category_key(value) in _MEANINGS for value in as_coded(cells).values)
 
 
 def _flags(source: Source, name: str, gap_codes: Sequence[str]) -> NDArray[np.int8]:

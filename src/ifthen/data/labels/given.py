@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from ifthen.data.labels import confidences
-from ifthen.data.labels.flags import flagged
+from ifthen.data.labels.flags import are_flags, flagged
 from ifthen.data.labels.lists import Lists, listed, lists_in
 from ifthen.data.labels.matrix import Labels
-from ifthen.data.raw import as_coded, as_text
-from ifthen.data.sources import source_of
+from ifthen.data.raw import Raw, as_coded, as_text
+from ifthen.data.sources import Source, source_of
+from ifthen.data.target import target_of
 from ifthen.messages import IfthenError, find_name
 from ifthen.rules.model import Label
 from ifthen.rules.table import Floats
@@ -22,8 +23,8 @@ def has_several_labels(y: Any) -> bool:
     """A single column, or one name in every row's list, is a column of classes."""
     if isinstance(y, Labels):
         return True
-    if len(shape := getattr(y, "shape", ())) == 2:
-        return bool(shape[1] > 1)
+    if len(getattr(y, "shape", ())) == 2:
+        return bool(y.shape[1] > 1)
     rows = _rows_of_items(y)
     return rows is not None and any(
         isinstance(row, Set) or (row is not None and len(row) != 1) for row in rows
@@ -39,24 +40,37 @@ def labels_of(y: Any, confidence: Any = None, known: Collection[Label] = ()) -> 
 
 
 def _read(y: Any, known: Collection[Label]) -> tuple[Labels, Lists | None]:
-    name = y.name if isinstance(getattr(y, "name", None), str) and not _is_table(y) else None
-    rows = None if _is_table(y) else _rows_of_items(y)
-    if _is_table(y) or (rows is not None and _is_matrix(rows)):
-        source = source_of(y if rows is None else rows)
-        if not source.names:
-            raise IfthenError("y has no columns, so there are no labels.")
-        labels = flagged(source, source.names)
-        numbered = tuple(range(len(source.names)))
-        return labels if source.named else replace(labels, outputs=numbered, form="positions"), None
+    y = np.asarray(y) if hasattr(y, "__array__") and not hasattr(y, "shape") else y
+    if _is_table(y):
+        return _from_table(source_of(y), known)
+    name = y.name if isinstance(getattr(y, "name", None), str) else None
+    rows = _rows_of_items(y)
+    if rows is not None and _is_matrix(rows):
+        return _from_table(source_of(list(map(list, rows))), known)
     if rows is not None:
-        return listed(Lists([None if r is None else list(r) for r in rows], np.arange(len(rows))), name)
+        lists = [None if row is None else list(row) for row in rows]
+        return listed(Lists(lists, np.arange(len(rows))), name)
     if isinstance(y, str) or np.ndim(y) != 1:
         raise IfthenError("Labels are a matrix of 0 and 1, a frame, or a list for each row.")
-    column = pd.Series(y).array
-    if pd.api.types.is_integer_dtype(column.dtype):
-        codes, numbers = pd.factorize(column)
-        return listed(Lists([*([n] for n in numbers.tolist()), None], codes), name)
-    return listed(lists_in(as_coded(source_of({"y": column}).column(0)), known), name)
+    return _from_column(source_of({"y": pd.Series(y).array}).column(0), name, known)
+
+
+def _from_table(source: Source, known: Collection[Label]) -> tuple[Labels, Lists | None]:
+    if not source.names:
+        raise IfthenError("y has no columns, so there are no labels.")
+    if len(source.names) == 1 and not are_flags(source.column(0)):
+        return _from_column(source.column(0), source.names[0] if source.named else None, known)
+    labels, numbered = flagged(source, source.names), tuple(range(len(source.names)))
+    return labels if source.named else replace(labels, outputs=numbered, form="positions"), None
+
+
+def _from_column(cells: Raw, name: str | None, known: Collection[Label]) -> tuple[Labels, Lists]:
+    """Text may list several labels, and a number is one."""
+    if not isinstance(cells, np.ndarray):
+        return listed(lists_in(as_coded(cells), known), name)
+    classes = target_of(cells)
+    numbers = ([int(n) if isinstance(n, float) else n] for n in classes.classes)
+    return listed(Lists([*numbers, None], classes.codes), name)
 
 
 def _is_table(y: Any) -> bool:

@@ -1,6 +1,7 @@
 """Labels that each row lists by name, as in `sport; politics`."""
 
 import ast
+import math
 import warnings
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -47,7 +48,9 @@ def look_like_lists(cells: Sequence[str]) -> bool:
     return len(sizes) > 1 and max(sizes) > 1 and 2 * sum(n > 1 for n in uses.values()) > len(uses)
 
 
-def split_cells(cells: Sequence[str], known: Sequence[str], marks: Sequence[str]) -> list[list[str]]:
+def split_cells(
+    cells: Sequence[str], known: Sequence[str], marks: Sequence[str]
+) -> list[list[str]]:
     literals = list(map(_literal, cells))
     texts = [_bare(cell) for cell, own in zip(cells, literals, strict=True) if own is None]
     mark = next((mark for mark in marks if _separates(mark, texts, known)), "\n")
@@ -125,7 +128,7 @@ def _commonest_spellings(spellings: Counter[Label]) -> dict[Label, Label]:
     for spelling in sorted(spellings, key=lambda each: (-spellings[each], str(each))):
         names.setdefault(_key(spelling), spelling)
     if twin := next((each for each in spellings if names[_key(each)] != each), None):
-        remark(f"Among the labels, spellings such as {listing([names[_key(twin)], twin])} count as one.")
+        remark(f"Labels spelt like {listing([names[_key(twin)], twin])} count as one.")
     return names
 
 
@@ -140,7 +143,7 @@ def _key(label: Label) -> Label:
     return category_key(label) if isinstance(label, str) else label
 
 
-def _place(label: Label) -> tuple[int, str]:
+def _place(label: Label) -> tuple[float, str]:
     """Numbers by size, and then text."""
     text = as_text(label).casefold()
-    return (len(text) if text.isdigit() else 1000, text)
+    return (float(text) if text.removeprefix("-").isdecimal() else math.inf, text)

@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ifthen.learners.lcs.label_selection import selected_block
+from ifthen.learners.lcs.label_system import LabelSystem
 from ifthen.learners.lcs.options import Options
 from ifthen.learners.lcs.pool import Pool, pool_of, sums_of
 from ifthen.learners.lcs.selection import select
@@ -23,9 +25,10 @@ def compact(system: System, options: Options) -> Block:
     pool = pool_of(system.population, lesson.grid, *data, options.max_rule_length)
     if options.compaction == "select":
         pool = pool.without_twins()
-        return _equal_votes(
-            system, pool, np.array(select(pool, len(lesson.grid.axes), options.max_rules), np.intp)
-        )
+        if isinstance(system, LabelSystem):
+            return selected_block(system, pool, options.max_rules)
+        chosen = select(pool, len(lesson.grid.axes), options.max_rules)
+        return _equal_votes(system, pool, np.array(chosen, np.intp))
     kept = (
         np.arange(len(pool))
         if options.compaction is None
@@ -52,11 +55,22 @@ def _prediction_array(system: System, pool: Pool, kept: Indices, most_rules: int
             system.lesson.grid.conditions(pool.tests[rule].tolist()),
             system.outcome(pool.records[rule]),
             max(float(f"{says[rule]:.3g}"), 1e-6),
+            confidence=system.confidence(pool.slots[rule]),
         )
         for rule in kept[np.argsort(-says[kept], kind="stable")][:most_rules]
     )
-    default = Rule((), outcome_of(None, system.training))
-    return with_statistics(Block("vote", rules, default), system.training)
+    return with_statistics(Block("vote", rules, _default(system)), system.training)
+
+
+def _default(system: System) -> Rule:
+    lesson = system.lesson
+    if not len(lesson.members):
+        return Rule((), outcome_of(None, system.training))
+    shares, confidences = (
+        tuple(np.average(each, axis=0, weights=lesson.weights).round(3).tolist())
+        for each in (lesson.targets(slice(None)), lesson.confidences)
+    )
+    return Rule((), shares, confidence=confidences)
 
 
 def _filter(pool: Pool, system: System) -> Indices:
@@ -81,7 +95,8 @@ def _pdrc(pool: Pool, system: System) -> Indices:
     """For each row, the correct rule with most accuracy times generality times numerosity."""
     generality = 1 - pool.records["length"] / (len(system.lesson.grid.axes) + 1)
     order = np.argsort(-_accuracy(pool) * generality * pool.records["numerosity"], kind="stable")
-    by_class = np.array([pack(column > 0) for column in pool.targets.T])
+    answers = system.lesson.answers[: len(pool.weights)]
+    by_class = np.array([pack(answers == at) for at in range(len(system.lesson.priors))])
     return _first_to_cover(pool.covers & by_class[pool.records["action"]], order)
 
 

@@ -23,9 +23,10 @@ from ifthen.messages import IfthenError
 from ifthen.rules.table import Floats, Table
 
 
-class _ClassifierSystem(Options, RuleLearner):
+class ClassifierSystem(Options, RuleLearner):
     # Tells `learn` to make do with fewer folds.
     is_slow: ClassVar = True
+    _kind_of_system: ClassVar[type[System]] = System
 
     @property
     def history_(self) -> pd.DataFrame:
@@ -54,18 +55,6 @@ class _ClassifierSystem(Options, RuleLearner):
         """Pairs of columns, by the share of the population that tests both."""
         return Findings(self._fitted).cooccurrence()
 
-    @property
-    def attribute_tracking_(self) -> pd.DataFrame:
-        """For each row learned from, each column's share in the rules that get it right."""
-        return Findings(self._fitted).tracking()
-
-    def subgroups(self, n_groups: int | None = None) -> list[Subgroup]:
-        """Groups of rows that different columns explain, the largest first."""
-        settings.require("n_groups", n_groups, settings.whole(1, or_none=True))
-        check_is_fitted(self, "rules_")
-        # Where nothing beat luck, the population has only flukes to offer.
-        return subgroups_in(self.attribute_tracking_, n_groups) if len(self.rules_) else []
-
     def compact(self, compaction: str | EllipsisType | None = ...) -> Self:
         """Choose `rules_` from the population again, by this method or the current one."""
         system, earlier = self._fitted, self.compaction
@@ -85,7 +74,7 @@ class _ClassifierSystem(Options, RuleLearner):
     def _learn(self, training: Training[Any], seed: int) -> Learned:
         # An interrupted fit must not leave the old rules beside a new population.
         self.__dict__.pop("rules_", None)
-        self._system = System(self, training, seed)
+        self._system = self._kind_of_system(self, training, seed)
         return self._evolved(training, seed)
 
     def _evolved(self, training: Training[Any], seed: int) -> Learned:
@@ -103,7 +92,7 @@ class _ClassifierSystem(Options, RuleLearner):
 
     def _continue(self, X: Any, y: Any, sample_weight: Any) -> Self:
         if not hasattr(self, "rules_"):
-            return self.fit(X, y, sample_weight)
+            return self.fit(X, y, sample_weight=sample_weight)
         settings.check(self._settings, self)
         batch = self._training(self._conformed(X), self._checked(y), sample_weight)
         system = self._system = self._system.taking_in(self, batch)
@@ -115,8 +104,22 @@ class _ClassifierSystem(Options, RuleLearner):
         return conform_table(source, schema, schema.columns)
 
 
+class _TrackingSystem(ClassifierSystem):
+    @property
+    def attribute_tracking_(self) -> pd.DataFrame:
+        """For each row learned from, each column's share in the rules that get it right."""
+        return Findings(self._fitted).tracking()
+
+    def subgroups(self, n_groups: int | None = None) -> list[Subgroup]:
+        """Groups of rows that different columns explain, the largest first."""
+        settings.require("n_groups", n_groups, settings.whole(1, or_none=True))
+        check_is_fitted(self, "rules_")
+        # Where nothing beat luck, the population has only flukes to offer.
+        return subgroups_in(self.attribute_tracking_, n_groups) if len(self.rules_) else []
+
+
 @dataclass(kw_only=True, repr=False, eq=False)
-class LCSClassifier(RuleClassifier, _ClassifierSystem):
+class LCSClassifier(RuleClassifier, _TrackingSystem):
     """Evolves a population of rules, and compacts it to a few that vote.
 
     It finds interactions, and patterns that hold for some rows only. The parameters are described
@@ -142,7 +145,7 @@ class LCSClassifier(RuleClassifier, _ClassifierSystem):
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class LCSRegressor(RuleRegressor, _ClassifierSystem):
+class LCSRegressor(RuleRegressor, _TrackingSystem):
     """A classifier system for a number. The rules that fit a row average their constants.
 
     The parameters are described at `Options` and `RuleLearner`.

@@ -1,5 +1,6 @@
 """What a population has found: the columns that matter, those that go together, and for whom."""
 
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,7 @@ class Findings:
     def __init__(self, system: System) -> None:
         self._system, self._grid = system, system.lesson.grid
         self._inputs = list(system.training.table.schema.inputs)
-        slots = living(system.population)
+        self._slots = slots = living(system.population)
         self._records: Records = system.population.rules[slots]
         self._tests = tests_at(system.population, slots)
         priors = system.lesson.priors
@@ -63,20 +64,25 @@ class Findings:
     def population(self, model: Model) -> pd.DataFrame:
         phrases, records = Phrases(model), self._records
         conditions = (self._grid.conditions(tests.tolist()) for tests in self._tests)
-        outcomes = [self._system.outcome(record) for record in records]
-        is_number = model.task == "number"
         columns = {
             "if": [" and ".join(map(phrases.condition, each)) for each in conditions],
-            "then": [
-                o[0] if is_number else self._system.training.target.outputs[o.index(1)]
-                for o in outcomes
-            ],
+            "then": [self._conclusion(model, record) for record in records],
             "numerosity": records["numerosity"],
             "matched": records["matched"],
-            **({} if is_number else {"correct": records["payoff"]}),
+            **({} if model.task == "number" else {"correct": records["payoff"]}),
             **{name: records[name] for name in ("accuracy", "fitness", "niche", "born")},
         }
+        if model.task == "labels":
+            columns |= {name: records[name] for name in ("strength", "error")}
+            columns["confidence"] = list(map(self._system.confidence, self._slots))
         return pd.DataFrame(columns)
+
+    def _conclusion(self, model: Model, record: Records) -> Any:
+        outcome = self._system.outcome(record)
+        if model.task == "number":
+            return outcome[0]
+        given = tuple(compress(model.outputs, outcome))
+        return given if model.task == "labels" else given[0]
 
     def tracking(self) -> pd.DataFrame:
         """For each row, each column's share of the credit in the rules that get the row right."""

@@ -1,20 +1,21 @@
 """Training rows as the engine takes them: binned, shuffled, and with their columns scored."""
 
 import hashlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ifthen.data.labels import Labels
 from ifthen.data.tables import joined
 from ifthen.data.target import Numbers, Target
-from ifthen.learners.lcs import guidance
+from ifthen.learners.lcs import affinity, guidance
 from ifthen.learners.lcs.grid import Axis, Grid
 from ifthen.learners.lcs.options import Options
 from ifthen.learners.training import Training
-from ifthen.rules.table import Coded, Floats, Indices
-from ifthen.search.encoding import content_hashes
+from ifthen.rules.table import Coded, Floats, Indices, Mask
+from ifthen.search.encoding import NO_LABELS, content_hashes
 
 # Earlier rows are rehearsed with new ones, up to so many in all, so that they are not forgotten.
 REMEMBERED_ROWS = 50_000
@@ -24,16 +25,22 @@ REMEMBERED_ROWS = 50_000
 class Lesson:
     grid: Grid
     rows: NDArray[np.uint16]
-    # Positions of classes, or standardised numbers.
+    # Positions of classes or of label sets, or standardised numbers.
     answers: Floats
     weights: Floats
     # Each class's share; empty for numbers.
     priors: Floats
     scores: Floats
     digest: str
+    # For labels: those of each set, each row's confidences, and what `affinities` found.
+    members: Mask = field(default_factory=lambda: NO_LABELS)
+    confidences: Floats = field(default_factory=lambda: np.zeros((0, 0)))
+    affinities: Floats = field(default_factory=lambda: np.zeros((0, 0)))
 
     def targets(self, rows: slice) -> Floats:
-        """For each row, 1 for its class and 0 for the others, or its number."""
+        """For each row, 1 for its class and 0 for the others, or its labels, or its number."""
+        if len(self.members):
+            return self.members[self.answers[rows].astype(np.intp)].astype(np.float64)
         answers = self.answers[rows, None]
         return (
             (answers == np.arange(len(self.priors))).astype(np.float64)
@@ -47,24 +54,46 @@ def lesson_of(
 ) -> Lesson:
     """Rows and columns are first ordered by content, so the input's order changes nothing."""
     table, target, weights = training.as_repeated_rows()
+    labels, keys = target, _keys(target)
+    if isinstance(target, Labels):
+        # The engine takes each label set as a class.
+        target = Target(None, tuple(range(len(target.sets.members))), target.sets.codes)
     grid = (earlier or Grid(map(Axis, table.schema.columns))).extended(table, target.truth.ravel())
     columns = grid.columns_of(table)
     described = [axis.column for axis in grid.axes]
-    column_order, hashes = content_hashes(columns, described, _keys(target), weights)
+    column_order, hashes = content_hashes(columns, described, keys, weights)
     if earlier is None:
         grid, columns = Grid(grid.axes[column] for column in column_order), columns[column_order]
     order = np.argsort(hashes, kind="stable")[random.permutation(len(hashes))]
     rows, weights = np.ascontiguousarray(columns.T[order]), weights[order]
     answers, priors = _answers(target.take(order), weights)
-    scores = guidance.scores_for(
-        options.feature_scores, table.schema.inputs, grid, rows, answers, not len(priors)
-    )
     bins = repr([(axis.cuts, axis.categories) for axis in grid.axes]).encode()
     digest = hashlib.sha256(np.sort(hashes).tobytes() + bins).hexdigest()[:16]
-    return Lesson(grid, rows, answers, weights, priors, scores, digest)
+    lesson = Lesson(grid, rows, answers, weights, priors, np.zeros(0), digest)
+    if isinstance(labels, Labels):
+        lesson = _with_labels(lesson, labels, order)
+    return replace(lesson, scores=_scores(lesson, options.feature_scores, table.schema.inputs))
 
 
-def _keys(target: Target | Numbers) -> Indices:
+def _with_labels(lesson: Lesson, labels: Labels, order: Indices) -> Lesson:
+    found = affinity.affinities(lesson.grid, lesson.rows, labels.truth[order], lesson.weights)
+    confidences = np.ascontiguousarray(labels.confidences[order])
+    return replace(lesson, members=labels.sets.members, confidences=confidences, affinities=found)
+
+
+def _scores(lesson: Lesson, choice: Any, inputs: tuple[str, ...]) -> Floats:
+    # Relief needs near neighbours of the same class, and most label sets are too rare for that.
+    if len(lesson.members) and isinstance(choice, str) and choice == "auto":
+        return affinity.column_scores(lesson.grid, lesson.affinities)
+    data = lesson.grid, lesson.rows, lesson.answers
+    return guidance.scores_for(choice, inputs, *data, not len(lesson.priors))
+
+
+def _keys(target: Target | Numbers | Labels) -> Indices:
+    if isinstance(target, Labels):
+        cells = (target.truth + target.confidences).view(np.uint64) >> np.uint64(20)
+        factors = np.cumprod(np.full(cells.shape[1], 1_000_003, np.uint64))
+        return np.asarray((cells * factors).sum(axis=1))
     return target.codes if isinstance(target, Target) else (target.values + 0.0).view(np.uint64)
 
 
@@ -89,7 +118,8 @@ def with_earlier(batch: Training[Any], earlier: Training[Any]) -> Training[Any]:
 
 def batch_digest(batch: Training[Any]) -> str:
     digest = hashlib.sha256(repr(batch.target.outputs).encode())
-    for values in (*batch.table.values.values(), batch.target.truth, batch.weights):
+    answers = batch.target.truth, getattr(batch.target, "confidences", np.zeros(0))
+    for values in (*batch.table.values.values(), *answers, batch.weights):
         if isinstance(values, Coded):
             digest.update(repr(values.values).encode())
         digest.update(

@@ -14,7 +14,7 @@ from ifthen.learners.lcs.variation import Settings
 
 MOST_COPIES = 1_000_000
 TOURNAMENT = 0.4
-_FEEDBACK = 0.2
+_FEEDBACK, _LABEL_FEEDBACK = 0.2, 0.8
 _MOST_TRACKED_CELLS = 50_000_000
 _METHODS = settings.one_of("auto", "multisurf", "multisurf*", "turf", None)
 
@@ -81,10 +81,36 @@ class Options:
     verbose: bool = False
 
 
+@dataclass(kw_only=True, repr=False, eq=False)
+class LabelOptions(Options):
+    """More parameters, for label sets.
+
+    Args:
+        fitness: "strength" for Nazmi's system of bids and taxes, or "accuracy" for UCS.
+        agreement: How right a label set is for a row: only if "exact", or by 1 less the "hamming"
+            loss. It is the reward, or is averaged into accuracy. None is "exact" for strength, and
+            "hamming" for accuracy.
+        error_weight: How much a rule's confidence error counts against its strength (alpha).
+        learning_rate: The step of the delta rule (beta).
+        tax: The share of its strength that a rule pays when it fits a row.
+        bid_tax: What it pays beside that when it is in the action set.
+
+    The last four are for "strength" only, and `nu` and `subsumption` for "accuracy" only.
+    """
+
+    fitness: str = "strength"
+    agreement: str | None = None
+    error_weight: float = 2
+    learning_rate: float = 0.02
+    tax: float = 0.001
+    bid_tax: float = 0.02
+
+
 def settings_for(options: Options, grid: Grid, n_rows: int) -> Settings:
     size = options.population_size or np.clip(round(n_rows / 2, -2), 1000, 10_000)
     longest = options.specificity_limit or _specificity_limit(grid, n_rows)
     can_track = options.feedback and n_rows * len(grid.axes) <= _MOST_TRACKED_CELLS
+    for_labels = isinstance(options, LabelOptions)
     return Settings(
         population_size=int(size),
         longest=int(min(longest, options.max_rule_length or longest, len(grid.axes))),
@@ -95,7 +121,7 @@ def settings_for(options: Options, grid: Grid, n_rows: int) -> Settings:
         subsume_offspring=options.subsumption in ("both", "offspring"),
         subsume_niche=options.subsumption in ("both", "niche"),
         n_mutable_actions=0,
-        feedback=_FEEDBACK if can_track else 0.0,
+        feedback=_LABEL_FEEDBACK * options.feedback if for_labels else _FEEDBACK * can_track,
     )
 
 

@@ -15,6 +15,7 @@ from ifthen.search.bitsets import Bits, Ints
 
 @dataclass(frozen=True)
 class Pool:
+    slots: Indices
     records: Records
     tests: list[Ints]
     sizes: Indices
@@ -32,6 +33,7 @@ class Pool:
         kept = sorted({self.covers[at].tobytes(): at for at in longest_first}.values())
         tests = [self.tests[at] for at in kept]
         return Pool(
+            self.slots[kept],
             self.records[kept],
             tests,
             self.sizes[kept],
@@ -69,9 +71,8 @@ def pool_of(
     allowed = sizes <= (longest or np.inf)
     slots = slots[allowed]
     tests = tests_at(population, slots)
-    return Pool(
-        population.rules[slots], tests, sizes[allowed], covers_of(tests, rows), targets, weights
-    )
+    covers = covers_of(tests, rows)
+    return Pool(slots, population.rules[slots], tests, sizes[allowed], covers, targets, weights)
 
 
 def covers_of(rules: list[Ints], rows: NDArray[np.uint16]) -> Bits:

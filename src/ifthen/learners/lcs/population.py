@@ -40,6 +40,7 @@ RULE = np.dtype(
         ("matched", np.float64),
         ("payoff", np.float64),
         ("error", np.float64),
+        ("strength", np.float64),
         ("counted_until", np.int64),
     ],
     align=True,

@@ -1,5 +1,8 @@
 """The default compaction: add the rules that help most, as far as held-out rows bear them out."""
 
+import math
+from typing import NamedTuple
+
 import numpy as np
 
 from ifthen import progress
@@ -10,7 +13,8 @@ from ifthen.rules.table import Floats, Indices
 
 _N_FOLDS = 4
 # What a condition must earn, in rows' worth of variance, from no rules to many.
-_LEVELS = np.array([np.inf, *0.1 * 1.4 ** np.arange(12)[::-1]])
+LEAST_LEVEL = 0.1
+_LEVELS = np.array([np.inf, *LEAST_LEVEL * 1.4 ** np.arange(12)[::-1]])
 # Noise earns up to twice the allowance for luck, so that decides whether there are rules at all.
 # Once there is a pattern, most candidates are no flukes, and a milder charge predicts better.
 _STRICT, _MILD = 2.0, 0.8
@@ -26,8 +30,9 @@ class Panel:
         self._pool = pool
         self._prior = np.average(pool.targets, axis=0, weights=weights)
         spread = np.average(((pool.targets - self._prior) ** 2).sum(axis=1), weights=weights)
+        self._spread = float(spread) or 1.0
         # A rule costs as much as one more condition.
-        self._costs = (pool.sizes + 1) * (spread or 1)
+        self._costs = (pool.sizes + 1) * self._spread
         sums = pool.sums(weights)
         self._outcomes = (sums[:, 1:] + self._prior) / (sums[:, :1] + 1)
         votes, totals = np.zeros(len(weights)), np.zeros(pool.targets.shape)
@@ -41,10 +46,22 @@ class Panel:
         predicted = np.where(votes > 0, totals / np.maximum(votes, 1), self._ballots.default)
         return np.asarray(((predicted - self._pool.targets) ** 2).sum(axis=1))
 
+    @property
+    def default(self) -> Floats:
+        return self._ballots.default
+
+    def outcomes(self) -> dict[int, Floats]:
+        return {rule: self._outcomes[rule] for rule in self.chosen}
+
+    def worths(self) -> dict[int, float]:
+        """The error that each chosen rule removes, for its size."""
+        worths = self._worth(np.array(self.chosen, np.intp), -1) * self._spread
+        return dict(zip(self.chosen, worths.tolist(), strict=True))
+
     def grow(self, least: float) -> None:
         """Add the worthiest rule for as long as one is worth more than `least`."""
         while (best := self._best(least)) is not None:
-            self._cast(best, 1)
+            self.cast(best, 1)
             self._stale[best] = -np.inf
 
     def refresh(self) -> None:
@@ -58,7 +75,7 @@ class Panel:
             worths = self._worth(chosen, -1)
             if worths.min() > least and (most_rules is None or len(chosen) <= most_rules):
                 return
-            self._cast(int(chosen[worths.argmin()]), -1)
+            self.cast(int(chosen[worths.argmin()]), -1)
 
     def _best(self, least: float) -> int | None:
         """A rule's worth mostly falls as others join, so stale figures tell where to look."""
@@ -77,7 +94,7 @@ class Panel:
         vote_gains(self._ballots, self._pool.covers, self._outcomes, rules, sign, gains)
         return np.asarray(sign * gains / self._costs[rules])
 
-    def _cast(self, rule: int, sign: int) -> None:
+    def cast(self, rule: int, sign: int) -> None:
         """Add a rule's vote, or take it back."""
         rows, ballots = self._pool.rows_of(rule), self._ballots
         changed = rows[ballots.votes[rows] == (sign < 0)]
@@ -90,8 +107,27 @@ class Panel:
         (self.chosen.append if sign > 0 else self.chosen.remove)(rule)
 
 
+class Trial(NamedTuple):
+    """For each level: the held-out error of the rules chosen at it, and their conditions a row."""
+
+    errors: Floats
+    sizes: Floats
+
+    def level(self, luck: float) -> float:
+        """The best, if a condition removes so many rows' worth of error by luck."""
+        return float(_LEVELS[np.argmin(self.errors * (1 + luck * self.sizes))])
+
+    def beats(self, luck: float) -> bool:
+        return math.isfinite(self.level(_STRICT * luck))
+
+
 def select(pool: Pool, n_columns: int, most_rules: int | None) -> list[int]:
-    least = _validated_level(pool, n_columns)
+    trial, luck = trial_of(pool), _luck(pool, n_columns)
+    least = trial.level(_MILD * luck) if trial.beats(luck) else math.inf
+    return panel_at(pool, least, most_rules).chosen
+
+
+def panel_at(pool: Pool, least: float, most_rules: int | None = None) -> Panel:
     panel = Panel(pool, pool.weights)
     for level in (4 * least, 2 * least, least, least):
         progress.report(f"Compacting: {count(len(panel.chosen), 'rule')} chosen")
@@ -99,15 +135,13 @@ def select(pool: Pool, n_columns: int, most_rules: int | None) -> list[int]:
         panel.grow(level)
         panel.prune(least, None)
     panel.prune(least, most_rules)
-    return panel.chosen
+    return panel
 
 
-def _validated_level(pool: Pool, n_columns: int) -> float:
-    """The level at which rules chosen on three folds do best on the fourth."""
-    if len(pool.weights) < _N_FOLDS:
-        return float(_LEVELS[0])
+def trial_of(pool: Pool) -> Trial:
+    """Rules are chosen on three folds, and judged on the fourth."""
     errors, sizes = np.zeros((2, len(_LEVELS)))
-    for fold in range(_N_FOLDS):
+    for fold in range(_N_FOLDS if len(pool.weights) >= _N_FOLDS else 0):
         progress.report(f"Compacting: trying sizes on fold {fold + 1} of {_N_FOLDS}")
         held_out = pool.weights * (np.arange(len(pool.weights)) % _N_FOLDS == fold)
         panel = Panel(pool, pool.weights - held_out)
@@ -117,9 +151,7 @@ def _validated_level(pool: Pool, n_columns: int) -> float:
             panel.grow(level)
             errors[at] += (held_out * panel.errors()).sum()
             sizes[at] += pool.sizes[panel.chosen].sum() / _N_FOLDS
-    charges = _luck(pool, n_columns) * sizes / pool.weights.sum()
-    strict, mild = (np.argmin(errors * (1 + factor * charges)) for factor in (_STRICT, _MILD))
-    return float(_LEVELS[mild if strict else 0])
+    return Trial(errors, sizes / pool.weights.sum())
 
 
 def _luck(pool: Pool, n_columns: int) -> float:

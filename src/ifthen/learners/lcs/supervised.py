@@ -98,11 +98,15 @@ def _update(
         sets.correct[n_correct] = slot
         n_correct += is_correct
         n_copies += rule["numerosity"] * is_correct
-    for slot in sets.correct[:n_correct]:
-        population.rules[slot]["niche"] += _NICHE_RATE * (
-            n_copies - population.rules[slot]["niche"]
-        )
+    note_niche(population, sets.correct[:n_correct], n_copies)
     return n_correct
+
+
+@inline
+def note_niche(population: Population, niche: Ints, n_copies: int) -> None:
+    for slot in niche:
+        rule = population.rules[slot]
+        rule["niche"] += _NICHE_RATE * (n_copies - rule["niche"])
 
 
 @inline
@@ -156,7 +160,7 @@ def _evolve(
     for draft in range(first, first + 2):
         n_matching = _offer(population, settings, examples, sets, draft, n_matching, at)
     if settings.subsume_niche:
-        _subsume_niche(population, niche)
+        subsume_niche(population, niche)
 
 
 @helper
@@ -181,7 +185,7 @@ def _offer(
 
 
 @helper
-def _subsume_niche(population: Population, niche: Ints) -> None:
+def subsume_niche(population: Population, niche: Ints) -> None:
     """The fittest rule that has seen every row absorbs narrower ones that cannot beat it."""
     rules, now, best = population.rules, population.counters[0]["iteration"], NOBODY
     for slot in niche:

@@ -11,7 +11,7 @@ from ifthen import progress
 from ifthen.learners.lcs import schedule, supervised
 from ifthen.learners.lcs.guidance import guide_from
 from ifthen.learners.lcs.lesson import batch_digest, lesson_of, with_earlier
-from ifthen.learners.lcs.options import Options, settings_for
+from ifthen.learners.lcs.options import LabelOptions, Options, settings_for
 from ifthen.learners.lcs.population import Population, Records, empty_population, living, settle
 from ifthen.learners.lcs.supervised import N_POWERS, Examples, Sets
 from ifthen.learners.lcs.variation import Settings
@@ -19,7 +19,7 @@ from ifthen.learners.outcomes import readable
 from ifthen.learners.training import Training
 from ifthen.messages import count
 from ifthen.rules.model import Outcome
-from ifthen.rules.table import Floats
+from ifthen.rules.table import Floats, Indices
 from ifthen.search.bitsets import Ints
 
 # Room for the children of one iteration, before deletion.
@@ -38,9 +38,11 @@ class Checkpoint(NamedTuple):
 
 
 class System:
+    early_checkpoints: tuple[int, ...] = ()
+
     def __init__(self, options: Options, training: Training[Any], seed: int) -> None:
         self.seed, self.training, self.nu = seed, training, 1.0
-        self.history: list[Checkpoint] = []
+        self.history: list[tuple[float, ...]] = []
         self._last_batch = batch_digest(training)
         self._random = np.random.default_rng(seed)
         self.lesson = lesson_of(training, None, options, self._random)
@@ -70,29 +72,34 @@ class System:
         return system
 
     def _switch_to(self, training: Training[Any], options: Options) -> None:
-        grid, classes = self.lesson.grid, self.training.target.outputs
+        grid, earlier = self.lesson.grid, self.training
         self.training, self.lesson = training, lesson_of(training, grid, options, self._random)
         self._prepare(options)
         slots = living(self.population)
         records, tests = self.population.rules[slots], self.population.tests[slots]
         self.lesson.grid.carry_over(tests, grid)
         if len(self.lesson.priors):
-            records["action"] = np.array(list(map(training.target.outputs.index, classes)))[
-                records["action"]
-            ]
-        self._resettle(records, tests)
+            records["action"] = self._new_actions(earlier)[records["action"]]
+        has_action = records["action"] >= 0
+        self._resettle(records[has_action], tests[has_action])
+
+    def _new_actions(self, earlier: Training[Any]) -> Indices:
+        """What each earlier action is now called, or -1 if it is gone."""
+        return np.array(list(map(self.training.target.outputs.index, earlier.target.outputs)))
 
     def run(self, options: Options) -> None:
-        size, n_rows, curve = self._settings.population_size, len(self.lesson.rows), list[float]()
+        curve: list[float] = []
         last = self.iteration + (options.iterations or math.inf)
         while self.iteration < last:
             since_checkpoint = self.iteration % schedule.CHECKPOINT
             if options.nu or not since_checkpoint:
-                self._set_nu(options.nu or schedule.nu_for(self.population.rules[:-2]))
-            n_iterations = min(schedule.CHECKPOINT - since_checkpoint, last - self.iteration)
-            curve.append(self._cycle(self._settings, int(n_iterations)))
-            self._note(curve[-1])
-            if options.iterations is None and schedule.is_finished(curve, size, n_rows):
+                self._set_nu(self._wanted_nu(options))
+            early = (stop for stop in self.early_checkpoints if stop > self.iteration)
+            regular = self.iteration + schedule.CHECKPOINT - since_checkpoint
+            score = self._cycle(self._settings, int(min(regular, last, *early) - self.iteration))
+            self._note(score)
+            curve += [score] * (self.iteration == regular)
+            if options.iterations is None and self._is_finished(curve):
                 return
 
     def outcome(self, rule: Records) -> Outcome:
@@ -102,14 +109,17 @@ class System:
         mean, spread = self.training.moments
         return (readable(mean + spread * rule["payoff"] / (rule["matched"] or 1), self.training),)
 
+    def confidence(self, slot: int) -> Outcome:
+        """Only rules for labels have confidences."""
+        return ()
+
     def _prepare(self, options: Options) -> None:
         lesson = self.lesson
         self._emphasis: str = _emphasis(options)
         self._settings = settings_for(options, lesson.grid, len(lesson.rows))
-        tracking = np.zeros(lesson.rows.shape if self._settings.feedback else (0, 0), np.float32)
-        powers = _powers(self.nu)
-        data = (lesson.rows, lesson.answers, lesson.weights, lesson.priors)
-        self._examples = Examples(*data, tracking, guide_from(lesson.scores), powers)
+        self._powers, self._guide = _powers(self.nu), guide_from(lesson.scores)
+        is_tracked = self._settings.feedback and not len(lesson.members)
+        self._tracking = np.zeros(lesson.rows.shape if is_tracked else (0, 0), np.float32)
 
     def _empty(self, n_copies: int, longest: int) -> Population:
         grid, capacity = self.lesson.grid, n_copies + _SPARE_COPIES
@@ -132,28 +142,42 @@ class System:
             self._cycle(counting, min(schedule.CHECKPOINT, n_rows - start))
 
     def _cycle(self, settings: Settings, n_iterations: int) -> float:
-        population, examples, scores = self.population, self._examples, np.zeros(2)
-        matching, correct = np.empty((2, len(population.rules)), np.int32)
-        votes, guide = np.zeros(len(examples.priors) + 2), np.zeros(len(examples.guide))
-        sets = Sets(np.empty_like(population.alive), matching, correct, votes, guide)
-        supervised.learn(population, settings, examples, sets, n_iterations, scores)
+        lesson, scores = self.lesson, np.zeros(2)
+        data = (lesson.rows, lesson.answers, lesson.weights, lesson.priors)
+        examples = Examples(*data, self._tracking, self._guide, self._powers)
+        sets = self._working_memory(len(lesson.priors) + 2)
+        supervised.learn(self.population, settings, examples, sets, n_iterations, scores)
         return float(scores[0] / scores[1]) if scores[1] else math.nan
 
-    def _note(self, score: float) -> None:
+    def _working_memory(self, n_votes: int) -> Sets:
+        matching, correct = np.empty((2, len(self.population.rules)), np.int32)
+        refused = np.empty_like(self.population.alive)
+        return Sets(refused, matching, correct, np.zeros(n_votes), np.zeros(len(self._guide)))
+
+    def _sizes(self) -> tuple[int, int, float]:
+        """The numbers of rules and of copies, and the copies' mean length."""
         rules = self.population.rules[:-2]
-        copies = rules["numerosity"]
-        n_rules, n_copies = int(np.count_nonzero(copies)), int(copies.sum())
+        copies, n_copies = rules["numerosity"], int(rules["numerosity"].sum())
         length = float((copies * rules["length"]).sum() / max(n_copies, 1))
-        self.history.append(Checkpoint(self.iteration, score, n_rules, n_copies, length, self.nu))
+        return int(np.count_nonzero(copies)), n_copies, length
+
+    def _note(self, score: float) -> None:
+        sizes = self._sizes()
+        self.history.append(Checkpoint(self.iteration, score, *sizes, self.nu))
         progress.report(
-            f"Evolving: iteration {self.iteration:,}, {count(n_rules, 'rule')}, score {score:.3f}"
+            f"Evolving: iteration {self.iteration:,}, {count(sizes[0], 'rule')}, score {score:.3f}"
         )
+
+    def _is_finished(self, curve: list[float]) -> bool:
+        return schedule.is_finished(curve, self._settings.population_size, len(self.lesson.rows))
+
+    def _wanted_nu(self, options: Options) -> float:
+        return options.nu or schedule.nu_for(self.population.rules[:-2])
 
     def _set_nu(self, nu: float) -> None:
         if nu != self.nu:
-            self.nu, rules, powers = float(nu), self.population.rules, self._examples.powers
-            powers[:] = _powers(self.nu)
-            rules["fitness"] = powers[(rules["accuracy"] * N_POWERS).astype(np.intp)]
+            self.nu, self._powers, rules = float(nu), _powers(nu), self.population.rules
+            rules["fitness"] = self._powers[(rules["accuracy"] * N_POWERS).astype(np.intp)]
 
 
 def _powers(nu: float) -> Floats:
@@ -162,4 +186,5 @@ def _powers(nu: float) -> Floats:
 
 def _emphasis(options: Options) -> str:
     """The parameters that shape a lesson, beside its rows."""
-    return repr((options.feature_scores, getattr(options, "class_weight", None)))
+    extras = "class_weight", *LabelOptions.__annotations__
+    return repr((options.feature_scores, *(getattr(options, name, None) for name in extras)))

@@ -1,6 +1,7 @@
 """The training rows as the fit sees them: in batches, and only through sums."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -19,7 +20,9 @@ BATCH_ROWS = 2**18
 class Rows:
     """An encoded table in memory."""
 
-    def __init__(self, data: Binned, truth: Floats, n_outputs: int, members: Mask = NO_LABELS) -> None:
+    def __init__(
+        self, data: Binned, truth: Floats, n_outputs: int, members: Mask = NO_LABELS
+    ) -> None:
         """`truth` is each row's class, its number if there is one output, or its label set.
 
         `members` has a row for each of two or more labels, saying which sets have it.
@@ -41,6 +44,12 @@ class Rows:
         if self.has_labels:
             return np.asarray(self.members[output, self.truth.astype(np.intp)])
         return self.truth if self.n_outputs == 1 else self.truth == output
+
+    @cached_property
+    def shares(self) -> Floats:
+        """Of the rows, for each class or label."""
+        each = (np.average(self.answers(at), weights=self.weights) for at in range(self.n_outputs))
+        return np.fromiter(each, np.float64)
 
     def cover(self, body: Body) -> Bits:
         if body not in self._covers:

@@ -16,8 +16,8 @@ class Card:
     # A row for each rule and a column for each output; `scores` says which of them are in use.
     points: Floats
     scores: Mask
-    # The weight of the squared points in the loss.
-    ridge: float
+    # For each output, the weight of its squared points in the loss.
+    ridge: Floats
     loss: float = np.inf
     # What a squared error weighs: one over the errors' variance. It is 1 for classes.
     precision: float = 1.0

@@ -57,7 +57,7 @@ def _scales(tableau: Tableau, card: Card, totals: Totals) -> Floats:
     scales = np.ones(len(card.bodies))
     for rule in np.flatnonzero(card.in_use)[1:].tolist():
         points = card.points[rule]
-        saved = card.precision * totals.change(rule, -points) - card.ridge * (points @ points) / 2
+        saved = card.precision * totals.change(rule, -points) - card.ridge @ points**2 / 2
         scales[rule] = max(saved, 1e-9) / max(tableau.alone(rule), 1e-9)
     return scales
 

@@ -8,7 +8,7 @@ from scipy.linalg import lapack
 
 from ifthen.learners.scored.batches import Totals
 from ifthen.learners.scored.card import Card
-from ifthen.learners.scored.sums import RULE
+from ifthen.learners.scored.sums import OUTPUT, RULE
 from ifthen.rules.table import Floats, Mask
 from ifthen.search.bitsets import Ints
 
@@ -31,7 +31,9 @@ class Objective:
 
     def __init__(self, totals: Totals, card: Card) -> None:
         self._totals, self._card, self.terms = totals, card, terms_of(card.scores)
-        self._ridges = np.where(self.terms[:, RULE] > 0, card.ridge, _BASE_RIDGE)
+        self._ridges = np.where(
+            self.terms[:, RULE] > 0, card.ridge[self.terms[:, OUTPUT]], _BASE_RIDGE
+        )
         self._points, self._data_loss = card.points[card.scores], math.inf
 
     def begin(self) -> float:

@@ -46,8 +46,8 @@ class Plan(NamedTuple):
         is_limited = self.max_conditions is not None
         most = int(self.max_conditions or 0) if is_limited else _READABLE_CONDITIONS
         limits = Limits(most, most if self.max_rules is None else int(self.max_rules))
-        prices = usual_prices(self.encoded, rows.n_outputs + rows.has_labels).times(float(penalty))
-        first = first_prices(self.encoded, rows.n_outputs + rows.has_labels).times(float(self.penalty or 1))
+        prices = usual_prices(self.encoded, rows).times(float(penalty))
+        first = first_prices(self.encoded, rows).times(float(self.penalty or 1))
         bulk = float(rows.weights.sum()) / (_LARGE_WITH_LIMIT if is_limited else _LARGE)
         proposer = Proposer(self.encoded.data, rows, int(self.max_rule_length or _LONGEST))
         may_relax = is_limited and self.penalty is None and not self._is_small(rows)

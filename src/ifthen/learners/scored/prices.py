@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ifthen.learners.scored.batches import Rows
 from ifthen.learners.scored.bodies import COLUMN, Body, listed
 from ifthen.learners.scored.card import Card
 from ifthen.rules.table import Floats
@@ -31,6 +32,8 @@ _LEAST_A_CONDITION = 0.6
 _CLASS_SHARE = 0.65
 # For each class that a rule scores. A useless one saves 0.5 on average.
 _HEAD = 0.75
+# Labels are predicted best by more rules and heads, whose points are shrunk harder.
+_LABEL_FACTOR, _LABEL_HEAD = 0.6, 0.4
 
 
 class Limits(NamedTuple):
@@ -95,18 +98,20 @@ class Prices:
         return card.loss + self.of_card(card)
 
 
-def usual_prices(encoded: Encoded, n_outputs: int) -> Prices:
-    rebate = _PREMIUM + _ALLOWANCE - _CLASS_SHARE * _naming_a_class(n_outputs)
+def usual_prices(encoded: Encoded, rows: Rows) -> Prices:
+    rebate = _PREMIUM + _ALLOWANCE - _CLASS_SHARE * _naming_a_class(rows)
+    if rows.has_labels:
+        return Prices(_naming(encoded) + _PREMIUM, rebate, _LABEL_HEAD, _LABEL_FACTOR)
     return Prices(_naming(encoded) + _PREMIUM, rebate, _HEAD)
 
 
-def first_prices(encoded: Encoded, n_outputs: int) -> Prices:
+def first_prices(encoded: Encoded, rows: Rows) -> Prices:
     """The first rule pays in full, for each test's direction too, so that noise gets no rules."""
-    return Prices(_naming(encoded) + math.log(2), 0.0, _HEAD + _naming_a_class(n_outputs))
+    return Prices(_naming(encoded) + math.log(2), 0.0, _HEAD + _naming_a_class(rows))
 
 
-def _naming_a_class(n_outputs: int) -> float:
-    return math.log(max(n_outputs - 1, 1))
+def _naming_a_class(rows: Rows) -> float:
+    return math.log(rows.n_outputs if rows.has_labels else max(rows.n_outputs - 1, 1))
 
 
 def _naming(encoded: Encoded) -> Floats:

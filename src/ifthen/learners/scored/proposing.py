@@ -98,7 +98,7 @@ class Proposer:
         step = sums.step_of(1.0 * (np.arange(len(rows.outputs)) == output))
         curvature = aiming.aim_anew(self._bench, rows, step, self._sampling(card))
         leeway, longest = 1 / max(curvature, 1e-9), min(self._longest, room)
-        return Aim(1.0, card.ridge, leeway, prices.conditions, longest, card.tail)
+        return Aim(1.0, float(card.ridge[output]), leeway, prices.conditions, longest, card.tail)
 
     def _in_turn(self, aim: Aim, n_rounds: int, pace: float) -> list[Body]:
         """A rule that adds points and one that takes them; then again, as if the better were in."""
@@ -136,8 +136,10 @@ class Proposer:
         points, n_tests = card.points[rule], self._loaded(card.bodies[rule])
         steps = sums.step_of(points), sums.step_of(-points)
         aiming.aim_again(self._bench, rows, self._tests[:n_tests], *steps, self._sampling(card))
-        square = float(points @ points)
-        ridge, tail = card.ridge * square + 1e-9, card.tail * square**0.5
+        ridge, tail = (
+            float(card.ridge @ points**2) + 1e-9,
+            card.tail * float(points @ points) ** 0.5,
+        )
         aim = Aim(1.0, ridge, 0.0, prices.conditions, longest, tail)
         n_tests, _, slope = shaping.shape(self._bench, aim, self._tests, n_tests, True)
         factor = float(np.clip(slope.real / (slope.imag + aim.ridge), 0.25, 2))

@@ -147,9 +147,8 @@ def base_card(rows: Rows) -> Card:
     n_outputs = rows.n_outputs
     points, scores = np.zeros((1, n_outputs)), np.ones((1, n_outputs), np.bool_)
     if rows.has_labels:
-        shares = [np.average(rows.answers(at), weights=rows.weights) for at in range(n_outputs)]
-        points[0] = logit(np.clip(shares, 1e-6, 1 - 1e-6))
+        points[0] = logit(rows.shares.clip(1e-6, 1 - 1e-6))
     elif n_outputs > 1:
         logs = np.log(np.bincount(rows.truth.astype(np.intp), rows.weights).clip(min=1e-3))
         points[0], scores[0, 0] = logs - (logs[0] if n_outputs == 2 else logs.mean()), n_outputs > 2
-    return Card(((),), points, scores, FIRST_RIDGE)
+    return Card(((),), points, scores, np.full(n_outputs, FIRST_RIDGE))

@@ -82,6 +82,8 @@ class C45Classifier(PessimisticClassifier):
         return branches.tree(layout, counts, closed=True)
 
 
-def _learned(tree: Tree, outcomes: list[Outcome], encoded: Encoded, training: Training[Any]) -> Learned:
+def _learned(
+    tree: Tree, outcomes: list[Outcome], encoded: Encoded, training: Training[Any]
+) -> Learned:
     block = with_statistics(tree_block(tree, outcomes), training, exclusive=True)
     return Learned(block, encoded.digest, tree=tree)

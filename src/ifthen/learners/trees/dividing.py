@@ -98,7 +98,9 @@ def copy_test(source: Any, node: Any) -> None:
 
 
 @helper
-def count_classes(nursery: Nursery, start: int, stop: int, scratch: Scratch, counts: Floats) -> None:
+def count_classes(
+    nursery: Nursery, start: int, stop: int, scratch: Scratch, counts: Floats
+) -> None:
     """The weight of each class between two places in the pool; or of each label, and of all."""
     labels, members = scratch.histograms.labels, scratch.members
     clear(counts)

@@ -43,6 +43,7 @@ class Grower:
             min(int(max_depth or n_rows), n_rows),
             2 if len(members) else len(self._scratch.histograms.present),
             members.shape[1] or 1,
+            _lot(encoded, members),
             bool(prune),
             bool(raise_subtrees),
             partial,
@@ -89,6 +90,14 @@ def _scratch_for(encoded: Encoded, members: Mask) -> Scratch:
         members,
         np.empty(len(encoded.labels) if len(members) else 0, np.int32),
     )
+
+
+def _lot(encoded: Encoded, members: Mask) -> float:
+    """Twice the labels that an average row has wrong without a tree; set by experiment."""
+    if not len(members):
+        return 1.0
+    shares = np.average(members, axis=0, weights=encoded.weight_by(encoded.labels))
+    return max(2 * float(np.minimum(shares, 1 - shares).sum().round(6)), 1.0)
 
 
 def _averaged(encoded: Encoded) -> Mask:

@@ -15,7 +15,9 @@ from ifthen.search.histograms import Binned, fill, fill_window
 
 
 @helper
-def fill_labels(data: Binned, rows: Ints, column: int, first: int, width: int, scratch: Scratch) -> int:
+def fill_labels(
+    data: Binned, rows: Ints, column: int, first: int, width: int, scratch: Scratch
+) -> int:
     """Returns how many histograms there are. With a column, they are windows from rank `first`."""
     out = scratch.histograms.bins if column < 0 else scratch.histograms.window
     n_filled, every = 0, out[len(out) - 1][:width]

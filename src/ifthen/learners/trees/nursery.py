@@ -59,6 +59,8 @@ class Options(NamedTuple):
     n_classes: int
     # How many answers a row has that can be wrong: its class, or every label.
     n_answers: int
+    # Labels go wrong together, so pruning counts errors in lots of this size.
+    lot: float
     prune: bool
     raise_subtrees: bool
     # PART's tree: the purest branch first, and no more once a subtree survives pruning.

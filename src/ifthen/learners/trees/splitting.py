@@ -94,7 +94,9 @@ def _totals(counts: Floats, start: int, stop: int, scratch: Scratch) -> tuple[fl
 
 
 @helper
-def _by_category(counts: Floats, start: int, stop: int, least: float, scratch: Scratch) -> tuple[float, float, int]:
+def _by_category(
+    counts: Floats, start: int, stop: int, least: float, scratch: Scratch
+) -> tuple[float, float, int]:
     """The bits left after a branch for each bin, the branches' terms, and how many are large."""
     terms = branches = 0.0
     n_large, times = 0, _times_counted(counts, scratch)

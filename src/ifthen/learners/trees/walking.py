@@ -137,11 +137,17 @@ def _is_purer(nodes: Nodes, first: int, second: int) -> bool:
     return bool((nodes[first].entropy, first) < (nodes[second].entropy, second))
 
 
+@inline
+def _pessimistic(node: Any, options: Options) -> float:
+    trials = node.weight * options.n_answers / options.lot
+    return options.lot * expected_errors(trials, node.errors / options.lot, options.pessimism)
+
+
 @helper
 def _make_leaf(node: Any, options: Options) -> None:
     node.column, node.cut, node.n_children, node.step = NONE, NONE, 0, DONE
     node.grown_errors = node.errors
-    node.estimate = expected_errors(node.weight * options.n_answers, node.errors, options.pessimism)
+    node.estimate = _pessimistic(node, options)
 
 
 @inline
@@ -179,7 +185,7 @@ def _prune(nursery: Nursery, node: Any, options: Options) -> None:
     raised = np.inf
     if node.step == DECIDE:
         raised, nursery.sizes[N_NODES] = nursery.nodes[node.trial].estimate, node.trial
-    as_leaf = expected_errors(node.weight * options.n_answers, node.errors, options.pessimism)
+    as_leaf = _pessimistic(node, options)
     grown_errors, node.step = node.grown_errors, DONE
     if as_leaf <= node.estimate + _ALLOWANCE and as_leaf <= raised + _ALLOWANCE:
         _make_leaf(node, options)

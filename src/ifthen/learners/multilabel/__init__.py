@@ -1,0 +1,1 @@
+"""Problem transformations: several labels become one or more problems with classes."""
