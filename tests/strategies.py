@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from ifthen.rules.conditions import AtLeast, Category, Interval, Missing
 from ifthen.rules.model import Block, Model, Rule
@@ -60,6 +61,25 @@ def models(draw):
     every = tuple(draw(st.lists(blocks(columns, len(outputs)), min_size=1, max_size=2)))
     link = draw(st.sampled_from(links.get(task, ["none"])))
     return Model(Schema(columns), task, "price", outputs, every, link, cutoffs)
+
+
+@st.composite
+def label_models(draw):
+    """Blocks that choose among label sets, or rules with confidences."""
+    model = draw(models().filter(lambda model: model.task != "number"))
+    columns, n_labels = model.schema.columns, len(model.outputs)
+    model = replace(model, task="labels", link="none", cutoffs=())
+    if draw(st.booleans()):
+        block = draw(blocks(columns, n_labels).filter(lambda block: block.combine != "add"))
+        shares = st.tuples(*[st.sampled_from([None, 0.0, 0.02, 0.02, 0.9, 1.0])] * n_labels)
+        *rules, default = (replace(rule, confidence=draw(shares)) for rule in block.with_default)
+        return replace(model, blocks=(Block(block.combine, tuple(rules), default),))
+    label_sets = st.sets(st.integers(0, n_labels - 1)).map(sorted).map(tuple)
+    lists = st.lists(
+        st.lists(label_sets, min_size=1, max_size=3, unique=True), min_size=1, max_size=4
+    )
+    every = [replace(draw(blocks(columns, len(sets))), sets=tuple(sets)) for sets in draw(lists)]
+    return replace(model, blocks=tuple(every), link=draw(st.sampled_from(["none", "calibrated"])))
 
 
 def rows_for(model, n_rows=40):

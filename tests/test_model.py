@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
-from strategies import models, rows_for
+from strategies import label_models, models, rows_for
 
 from ifthen import IfthenError, Remark, RuleSet
 from ifthen.rules import matching
@@ -49,7 +49,20 @@ def outputs_of(model, row):
     return [sum(block_output(block, row, i) for block in model.blocks) for i in positions]
 
 
+def slow_election(model, row):
+    chosen = []
+    for block in model.blocks:
+        outputs = [block_output(block, row, at) for at in range(len(block.sets))]
+        chosen.append(block.sets[outputs.index(max(outputs))])
+    for label in range(len(model.outputs)):
+        n_offering = sum(any(label in each for each in block.sets) for block in model.blocks)
+        needed = chosen.count(()) if model.link == "calibrated" else n_offering / 2
+        yield int(sum(label in each for each in chosen) > needed)
+
+
 def slow_prediction(model, row):
+    if model.chooses_sets:
+        return list(slow_election(model, row))
     outputs = outputs_of(model, row)
     cutoffs = model.cutoffs or [None] * len(outputs)
     if model.task == "number":
@@ -66,7 +79,7 @@ def slow_prediction(model, row):
 
 
 @settings(max_examples=300)
-@given(models())
+@given(models() | label_models())
 def test_predictions_equal_the_reference(model):
     rows, frame = rows_for(model)
     with pytest.MonkeyPatch.context() as patch:
@@ -75,7 +88,7 @@ def test_predictions_equal_the_reference(model):
 
 
 @settings(max_examples=300)
-@given(models())
+@given(models() | label_models())
 def test_text_and_pickle_give_the_same_model(model):
     rules, (_, frame) = RuleSet(model), rows_for(model)
     parsed = RuleSet.parse(str(rules))
@@ -94,6 +107,28 @@ def test_explanations_agree_with_predictions(model):
         output = outputs_of(model, row)[model.outputs.index(prediction)]
         assert sum(shares) == pytest.approx(float(output))
     assert rules.predict_proba(frame).sum(axis=1) == pytest.approx(1)
+
+
+@given(models().filter(lambda model: model.task == "labels") | label_models())
+def test_explanations_of_labels_agree_with_predictions(model):
+    rules, (rows, frame) = RuleSet(model), rows_for(model, 10)
+    explained = rules.explain(frame)
+    for row, labels, shares in zip(rows, explained.prediction, explained.shares, strict=True):
+        assert [int(label in labels) for label in model.outputs] == slow_prediction(model, row)
+        assert tuple(shares) == labels or (len(shares), labels) == (1, ())
+        for label in () if model.chooses_sets else shares:
+            output = outputs_of(model, row)[model.outputs.index(label)]
+            assert sum(shares[label]) == pytest.approx(float(output))
+    assert ((rules.predict_confidence(frame) - 0.5) ** 2 <= 0.25).all()
+
+
+def test_confidence_is_the_weighted_mean_of_the_rules_that_speak():
+    rules = RuleSet.parse("""combine vote
+        if x > 0 then {a} weight 3 confidence {a 80%}
+        if x > 1 then b 100% confidence a 40%, b 60%
+        else {} confidence a 10%, b 5%""")
+    expected = [[0.1, 0.05], [0.8, 0], [0.7, 0.15]]
+    np.testing.assert_allclose(rules.predict_confidence({"x": [0, 1, 2]}), expected)
 
 
 def test_sums_are_exact_and_ties_go_to_the_first_class():

@@ -25,15 +25,20 @@ from ifthen.learners.scored.wording import Wording
 from ifthen.search import bitsets
 from ifthen.search.encoding import encode
 
+# Four labels, in three sets.
+MEMBERS = np.array([[1, 0, 0], [1, 1, 0], [0, 1, 1], [0, 1, 0]], bool)
+
 
 class Problem:
-    """A table, with every single test on it. One output is a number."""
+    """A table, with every single test on it. One output is a number, and four are labels."""
 
     def __init__(self, X, y, n_outputs, seed=0):
         weights = np.random.default_rng(seed).uniform(0.5, 1.5, len(y))
         self.encoded = encode(infer_table(source_of(X)), y % max(n_outputs, 2), weights)
         truth = (y - 1.0 if n_outputs == 1 else y % n_outputs)[self.encoded.order] / 1
         self.rows = Rows(self.encoded.data, truth, n_outputs)
+        if n_outputs == len(MEMBERS):
+            self.rows = Rows(self.encoded.data, truth, n_outputs, MEMBERS)
         self.tests = []
         for column, values in enumerate(self.encoded.values):
             kinds = (AMONG, NOT_AMONG) if isinstance(values, tuple) else (AT_MOST, ABOVE)
@@ -59,7 +64,8 @@ class Problem:
         )
         chosen = ((), *[b for b in drawn if 0.1 < self.fits(b).mean() < 0.9][:n_rules])
         scores = np.tile(base_card(self.rows).scores, (len(chosen), 1))
-        return Card(chosen, random.normal(0, 0.2, scores.shape) * scores, scores, ridge=0.7)
+        ridge = np.full(self.rows.n_outputs, 0.7)
+        return Card(chosen, random.normal(0, 0.2, scores.shape) * scores, scores, ridge)
 
     def objective(self, card):
         return Objective(self.rows.totals(card.bodies), card)
@@ -69,9 +75,11 @@ class Problem:
         truth = self.rows.truth
         if self.rows.n_outputs == 1:
             losses = (truth - totals[:, 0]) ** 2 / 2
+        elif self.rows.has_labels:
+            losses = (np.logaddexp(0, totals) - totals * MEMBERS.T[truth.astype(int)]).sum(axis=1)
         else:
             losses = -log_softmax(totals, axis=1)[np.arange(len(truth)), truth.astype(int)]
-        return self.rows.weights @ losses + card.ridge * (card.points[1:] ** 2).sum() / 2
+        return self.rows.weights @ losses + (card.ridge * card.points[1:] ** 2).sum() / 2
 
 
 def with_points(card, values):
@@ -89,7 +97,7 @@ def test_covers(messy):
         assert found.tolist() == problem.fits(body).tolist()
 
 
-@pytest.mark.parametrize("n_outputs", [1, 2, 3])
+@pytest.mark.parametrize("n_outputs", [1, 2, 3, 4])
 def test_the_loss_and_its_derivatives(n_outputs, messy, monkeypatch):
     monkeypatch.setattr(batches, "BATCH_ROWS", 64)
     problem = Problem(*messy(1, gaps=0.1), n_outputs)
@@ -146,7 +154,7 @@ def test_the_tableau_is_exact_for_squared_errors(messy):
 @pytest.mark.parametrize("n_outputs", [1, 2])
 def test_the_best_single_test_is_proposed(seed, n_outputs, messy):
     problem = Problem(*messy(seed, gaps=0.15), n_outputs, seed)
-    rows, base = problem.rows, replace(base_card(problem.rows), ridge=1.0)
+    rows, base = problem.rows, replace(base_card(problem.rows), ridge=np.ones(n_outputs))
     card = replace(problem.objective(base).fitted(tolerance=1e-12), precision=1.0)
     mean = np.average(rows.truth, weights=rows.weights)
     pulls, bends = (
@@ -170,7 +178,7 @@ def test_a_revision_moves_a_misplaced_cut_and_drops_a_needless_test():
     problem = Problem(X, 1 * (X["x"] > 3333), 2)
     x, z = (next(c for c in (0, 1) if len(problem.encoded.values[c]) == n) for n in (5000, 10))
     body = tuple(sorted([bodies.test_of(x, ABOVE, 2900), bodies.test_of(z, ABOVE, 0)]))
-    card = replace(base_card(problem.rows), ridge=0.5).with_bodies([body])
+    card = replace(base_card(problem.rows), ridge=np.full(2, 0.5)).with_bodies([body])
     card = problem.objective(replace(card, scores=card.scores[[0, 0]])).fitted()
     proposer = Proposer(problem.encoded.data, problem.rows, 7)
     while revised := proposer.revised(card, Prices(np.full(2, 5.0), 0, 0), 10):

@@ -39,7 +39,8 @@ def in_columns(
     source: Source, names: Sequence[str], overrides: Overrides | None, labels: Sequence[Label]
 ) -> Floats:
     """One column serves all labels. Several go by the labels in their names, or else by order."""
-    typist, places = Typist(source, overrides), places_by_name(names, labels)
+    typist = Typist(source, overrides)
+    places = places_by_name(names, labels) if source.named else None
     if places is None and len(names) not in (1, len(labels)):
         raise IfthenError(
             f"There are {count(len(names), 'confidence column')} for {listing(labels)}; give one "

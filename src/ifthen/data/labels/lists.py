@@ -76,8 +76,11 @@ def _refined(piece: str, names: Collection[str], known: Sequence[str]) -> list[s
     """People mix separators: `a, b` is two labels if both occur elsewhere."""
     for mark in _SEPARATORS if piece not in known else ():
         parts = _pieces(piece, mark)
-        if len(parts) > 1 and all(category_key(part) in names for part in parts):
+        are_names = [category_key(part) in names for part in parts if part != piece]
+        if are_names and all(are_names):
             return parts
+        if any(are_names):
+            remark(f"{listing([piece])} is taken as one label; if it is not, use one separator.")
     return [piece]
 
 
