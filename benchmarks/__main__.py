@@ -36,7 +36,7 @@ def parse_options() -> argparse.Namespace:
     names = {"nargs": "+", "metavar": "NAME"}
     add("suites", nargs="+", choices=SUITES, metavar="SUITE", help="%(choices)s")
     add("--data", type=Path, default="data", metavar="FOLDER", help="holds uci/, large/ and so on")
-    add("--peers", type=Path, default="peers", metavar="FOLDER", help="holds weka/, r/, orange/")
+    add("--peers", type=Path, default="peers", metavar="FOLDER", help="holds weka/, r/ and so on")
     add("--tables", **names, choices=tables.NAMES, help="only these tables")
     add("--learners", **names, choices=LEARNERS, help="only these learners: %(choices)s")
     add("--seeds", type=positive, default=1, metavar="N", help="average over N splits or samples")
@@ -46,7 +46,7 @@ def parse_options() -> argparse.Namespace:
     add("--bits", **sizes, help="for multiplexers: %(choices)s")
     add("--csv", type=output_file, metavar="FILE", help="save the raw figures")
     add("--load", type=Path, nargs="+", metavar="FILE", help="report figures that --csv saved")
-    add("--plot", type=output_file, metavar="FILE", help="for small and passes: draw a picture")
+    add("--plot", type=output_file, metavar="FILE", help="for small, passes, graded: a picture")
     options = parser.parse_args()
     if options.plot and find_spec("matplotlib") is None:
         parser.error("--plot needs matplotlib. Get it with: pip install matplotlib")

@@ -12,6 +12,7 @@ from sklearn.model_selection import KFold, StratifiedKFold
 
 import ifthen
 from benchmarks import BenchmarkError
+from ifthen import multilabel
 
 SMALL = """
     anneal audiology autos balance-scale breast-cancer breast-w colic credit-a credit-g diabetes
@@ -39,7 +40,8 @@ OTHER_FILES = {
     "mammography": "anomaly/mammography.csv",
     "telco-thinned": "wild/telco-churn.csv",
 }
-NAMES = [*SMALL, *LARGE, *GENETICS, *REGRESSION, *OTHER_FILES, "xor"]
+LABELLED = ["emotions", "scene", "yeast", "flags", "birds", "medical"]
+NAMES = [*SMALL, *LARGE, *GENETICS, *REGRESSION, *LABELLED, *OTHER_FILES, "xor"]
 NUMERIC_TARGETS = {*REGRESSION, "epi2_a20_h0.4_continuous-endpoint"}
 FRESH_ROWS = 20_000
 IDENTIFIERS = {
@@ -54,10 +56,13 @@ XOR_SHAPE = (2_000, 50)
 
 @dataclass(frozen=True)
 class Table:
-    """Inputs, each numeric or categorical, and a target of categorical text labels or numbers."""
+    """Inputs, each numeric or categorical, and a target of categorical text labels or numbers.
+
+    With several labels, the target is a frame of 0 and 1.
+    """
 
     X: pd.DataFrame
-    y: pd.Series
+    y: pd.Series | pd.DataFrame
     name: str = ""
 
     def take(self, rows: np.ndarray | slice) -> "Table":
@@ -104,6 +109,14 @@ def find(path: Path) -> Path:
         if candidate.is_file():
             return candidate
     raise BenchmarkError(f"There is no {path}; benchmarks/README.md says what --data must hold.")
+
+
+def standard_split(name: str, data: Path) -> tuple[Table, Table]:
+    """Mulan's training and test rows."""
+    paths = (find(data / "multilabel" / f"{name}-{part}.arff") for part in ("train", "test"))
+    xml = find(data / "multilabel" / f"{name}.xml")  # The header of medical has a stale -C 45.
+    train, test = (Table(*multilabel.read(path, xml), name) for path in paths)
+    return train, test
 
 
 def load(name: str, data: Path) -> Table:

@@ -3,8 +3,11 @@
 from benchmarks.suites import (
     agent,
     commands,
+    enron,
     genetics,
+    graded,
     interactions,
+    labels,
     large,
     lcs_speed,
     multiplexers,
@@ -32,4 +35,7 @@ SUITES = {
     "regression": regression,
     "agent": agent,
     "trepan": trepan,
+    "labels": labels,
+    "graded": graded,
+    "enron": enron,
 }
