@@ -114,8 +114,7 @@ def find(path: Path) -> Path:
 def standard_split(name: str, data: Path) -> tuple[Table, Table]:
     """Mulan's training and test rows."""
     paths = (find(data / "multilabel" / f"{name}-{part}.arff") for part in ("train", "test"))
-    xml = find(data / "multilabel" / f"{name}.xml")  # The header of medical has a stale -C 45.
-    train, test = (Table(*multilabel.read(path, xml), name) for path in paths)
+    train, test = (Table(*multilabel.read(path), name) for path in paths)
     return train, test
 
 

@@ -69,7 +69,7 @@ def test_confidences_in_columns_and_in_lists_are_alike(run, files):
         (("--with", "c45"), "C4.5"),
         (("--with", "ripper", "--set", "passes=1"), "binary relevance around RIPPER"),
         (("--with", "part", "--transform", "rakel", "--set", "k=1"), "RAkEL around PART"),
-        (("--transform", "pairwise"), "pairwise ranking around scored rules"),
+        (("--transform", "pairwise"), "pairwise ranking around RIPPER"),
     ],
 )
 def test_every_way_is_saved_and_shown(run, files, options, learner):
@@ -78,8 +78,30 @@ def test_every_way_is_saved_and_shown(run, files, options, learner):
     assert result(run, "evaluate", "model.json", "tags.csv")["subset_accuracy"] == 1
 
 
-def test_a_forgotten_confidence_column_is_pointed_out(run, files):
-    assert "gives a label away" in run("learn", "wide.csv", "-t", "low,high", "--no-estimate").err
+def test_forgotten_confidences_are_not_inputs(run, files):
+    assert list(
+        result(run, "learn", "wide.csv", "-t", "low,high", "--no-estimate")["columns"]
+    ) == list(X)
+    kept = run("learn", "wide.csv", "-t", "low,high", "--keep", "low sure", "--no-estimate")
+    assert "gives a label away" in kept.err
+
+
+def test_grades_may_be_their_own_labels(run):
+    pd.concat([X, C], axis=1).to_csv("grades.csv", index=False)
+    run(
+        "learn",
+        "grades.csv",
+        "-t",
+        "low,high",
+        "--confidence",
+        "low,high",
+        *QUICK,
+        "-o",
+        "model.json",
+    )
+    assert result(run, "evaluate", "model.json", "grades.csv")["confidence_error"] < 0.05
+    X.assign(p=Y.low, q=Y.high).to_csv("renamed.csv", index=False)
+    assert result(run, "evaluate", "model.json", "renamed.csv", "-t", "p,q")["hamming_loss"] == 0
 
 
 def test_a_files_other_labels_are_not_inputs(run):

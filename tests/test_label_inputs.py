@@ -10,7 +10,7 @@ from scipy import sparse
 
 from ifthen import IfthenError, Remark, multilabel
 from ifthen.data.labels import has_several_labels, labels_of
-from ifthen.data.labels.lists import look_like_lists
+from ifthen.data.labels.separating import look_like_lists
 
 MATRIX = [[1, 1, 0], [0, 1, 0], [0, 0, 0], [1, 0, 1], [1, 0, 0]]
 NAMES = ("art", "big cats", "sport")
@@ -39,6 +39,11 @@ def test_matrices(y):
         FRAME.replace({0: "", 1: "x"}),
         FRAME.replace({0: np.nan}),
         FRAME.replace({0: -1}),
+        FRAME.assign(sport=FRAME.sport.replace({0: "", 1: "✔\ufe0f"})),
+        FRAME.astype(bool).to_dict("records"),
+        pl.DataFrame({"tags": LISTS}),
+        [cell.split(";") for cell in cells(";")],
+        ["art; big cats", "big cats", "None", "art; sport", "art"],
         LISTS,
         list(map(set, LISTS)),
         pd.Series(LISTS),
@@ -66,21 +71,35 @@ def test_spellings_of_one_label_are_merged():
         assert labels_of(["Art;sport", "art", "Art"]).outputs == ("Art", "sport")
 
 
-def test_spaces_separate_only_words_that_recur():
-    assert labels_of(["haze road", "road", "haze", "haze water road"]).outputs[0] == "haze"
-    assert labels_of(["North America", "South America"]).outputs[0] == "North America"
+@pytest.mark.parametrize("mark", [" ", " and ", " / "])
+def test_loose_separators_need_words_that_recur(mark):
+    with pytest.warns(Remark, match="taken as several labels"):
+        assert labels_of([f"haze{mark}road", "road", "haze"]).outputs == ("haze", "road")
+
+
+@pytest.mark.parametrize(
+    "names", [("North America", "South America"), ("A", "A+", "B+"), ("<=50,000", ">50,000")]
+)
+def test_single_names_stay_whole(names):
+    assert labels_of(list(names)).outputs == names
+
+
+def test_a_batch_of_numbered_labels_is_not_a_matrix():
+    assert labels_of([[0, 1], [0, 1]], known=(0, 1, 2)).truth.all()
 
 
 @pytest.mark.parametrize(
     ("texts", "expected"),
     [
         (["a;b", "b", "c;a", "c"], True),
+        (["a;b", "b;a", "c;a", "b;c"], True),
+        (["a;b", "b", "a", "d", "e", "f", "g"], True),
         (["Lyon, FR", "Nice, FR", "Bonn, DE"], False),
         (["Crime, law", "Sport", "Arts"], False),
     ],
 )
 def test_which_columns_look_like_lists(texts, expected):
-    assert look_like_lists(texts) is expected
+    assert look_like_lists(texts, [20, 20, 20, 1, 1, 1, 1][: len(texts)]) is expected
 
 
 def test_a_blank_beside_a_no_is_a_gap():
@@ -97,6 +116,10 @@ def test_a_blank_beside_a_no_is_a_gap():
         (FRAME, sparse.csr_array(CONFIDENCES)),
         (FRAME, pd.DataFrame(CONFIDENCES, columns=NAMES).add_prefix("sure of ").iloc[:, ::-1]),
         ([row[::-1] for row in LISTS], [[0.5, 0.9], [1], [], [0.75, 0.25], [0.5]]),
+        (FRAME, [[0.9, 0.5], [1], [], [0.25, 0.75], [0.5]]),
+        ([dict(zip(NAMES, row, strict=True)) for row in CONFIDENCES], None),
+        (cells(";"), ["0.9; 0.5", "1;", "", "0.25,0.75", "50%"]),
+        (cells(";"), ["0,9; 0,5", "", "", "[0,25, 0,75]", "0,5"]),
         (LISTS, [dict(zip(NAMES, row, strict=True)) for row in CONFIDENCES]),
     ],
 )
@@ -110,9 +133,26 @@ def test_one_confidence_serves_a_whole_row_and_a_gap_is_certainty():
 
 
 @pytest.mark.parametrize(
+    ("confidence", "expected"),
+    [
+        (["0.9; "], [0.9, 1]),
+        (["0,9"], [0.9, 0.9]),
+        (["1,0.5"], [1, 0.5]),
+        (["1,1"], [1, 1]),
+        (pd.DataFrame({"confB": [0.3]}), [1, 0.3]),
+    ],
+)
+def test_which_label_a_confidence_is_for(confidence, expected):
+    assert labels_of(["a; b"], confidence).confidence.tolist() == [expected]
+
+
+@pytest.mark.parametrize(
     ("y", "confidence", "message"),
     [
-        (np.array(CONFIDENCES), None, "grades go in confidence="),
+        (np.array(CONFIDENCES), None, "grades, give them as confidence="),
+        (pd.DataFrame({"a": [1, 0, None, None], "b": 1}), None, "no in 1 row and is blank in 2"),
+        ([{"a", "b"}, {"a"}], [[0.1, 0.2], [0.3]], "A set has no order"),
+        (["a", "a", "a;b"], ["1", "1", "1; high"], "row 3 has 'high'"),
         (MATRIX, np.array(CONFIDENCES) * 100, "from 0 to 1.*row 1 has 90"),
         (MATRIX, np.ones((5, 2)), "2 confidence columns"),
         (MATRIX, np.ones((4, 3)), r"shape \(4, 3\)"),
@@ -148,6 +188,10 @@ def test_measures_worked_by_hand():
     assert found == pytest.approx(expected)
 
 
+def test_frames_of_probabilities_go_by_name():
+    assert multilabel.measures(FRAME, FRAME, FRAME.iloc[:, ::-1])["ranking_loss"] == 0
+
+
 def test_a_label_that_only_the_predictions_name_counts_against_them():
     assert multilabel.measures([["a"], ["a"]], [["a", "b"], ["a"]])["hamming_loss"] == 1 / 4
 
@@ -168,6 +212,7 @@ def test_mulan_files(tmp_path):
     (tmp_path / "pets-train.arff").write_text(ARFF.format("pets"))
     with pytest.raises(IfthenError, match="does not say which columns are labels"):
         multilabel.read(tmp_path / "pets-train.arff")
+    (tmp_path / "pets-train.arff").write_text(ARFF.format("'stale: -C 2'"))
     (tmp_path / "pets.xml").write_text(XML)
     X, Y = multilabel.read(tmp_path / "pets-train.arff")
     assert (X.to_dict("list"), Y.to_dict("list")) == (

@@ -176,10 +176,16 @@ def test_selecting_one_label(strategy, expected):
     assert rules.explain({"x": [0, 2]}).prediction.tolist() == [(expected,), ()]
 
 
+def test_unsplit_lists_are_pointed_out():
+    with pytest.warns(ifthen.Remark, match="split them first"):
+        ScoredRulesClassifier().fit({"x": [1, 2, 3] * 9}, ["a; b", "a", "b"] * 9)
+
+
 def test_a_search_reaches_the_classifier_inside():
     grid = {"estimator__max_rules": [0, 3]}
     search = GridSearchCV(BinaryRelevance(ifthen.RipperClassifier()), grid, cv=2).fit(*pets())
     assert (search.best_params_, search.best_score_) == ({"estimator__max_rules": 3}, 1)
+    assert evaluate(search, *pets(seed=1))["micro_f1"] == 1
 
 
 def test_a_learner_of_classes_says_how_to_give_it_labels():

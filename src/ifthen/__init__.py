@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from ifthen.data.frames import read
     from ifthen.evaluation.sizes import size_curve
     from ifthen.evaluation.study import learn
+    from ifthen.learners.association.classifiers import CBAClassifier, MMACClassifier
+    from ifthen.learners.association.mining import mine_itemsets, mine_rules
     from ifthen.learners.cn2.estimator import CN2Classifier
     from ifthen.learners.covering.irep import IREPClassifier
     from ifthen.learners.covering.rep import REPClassifier
@@ -32,10 +34,12 @@ if TYPE_CHECKING:
 _HOMES = {
     "C45Classifier": "learners.trees.c45",
     "C45RulesClassifier": "learners.trees.c45rules",
+    "CBAClassifier": "learners.association.classifiers",
     "CN2Classifier": "learners.cn2.estimator",
     "IREPClassifier": "learners.covering.irep",
     "LCSClassifier": "learners.lcs.estimators",
     "LCSRegressor": "learners.lcs.estimators",
+    "MMACClassifier": "learners.association.classifiers",
     "MultiLabelLCS": "learners.lcs.multilabel",
     "OneRClassifier": "learners.one_r",
     "PartClassifier": "learners.trees.part",
@@ -49,6 +53,8 @@ _HOMES = {
     "XCSAgent": "learners.lcs.agent",
     "learn": "evaluation.study",
     "load": "ruleset",
+    "mine_itemsets": "learners.association.mining",
+    "mine_rules": "learners.association.mining",
     "read": "data.frames",
     "rules_from_tree": "learners.trees.converting",
     "size_curve": "evaluation.sizes",
@@ -57,11 +63,13 @@ _HOMES = {
 __all__ = [
     "C45Classifier",
     "C45RulesClassifier",
+    "CBAClassifier",
     "CN2Classifier",
     "IREPClassifier",
     "IfthenError",
     "LCSClassifier",
     "LCSRegressor",
+    "MMACClassifier",
     "MultiLabelLCS",
     "OneRClassifier",
     "PartClassifier",
@@ -78,6 +86,8 @@ __all__ = [
     "datasets",
     "learn",
     "load",
+    "mine_itemsets",
+    "mine_rules",
     "multilabel",
     "read",
     "rules_from_tree",

@@ -80,13 +80,14 @@ def label_density(y: Any) -> float:
 
 
 def evaluate(model: Any, X: Any, y: Any, confidence: Any = None) -> dict[str, float]:
-    """The `measures` of a fitted estimator or a rule set on these rows."""
-    rules = getattr(model, "rules_", model)
-    if not isinstance(rules, RuleSet) or rules.model.task != "labels":
-        raise IfthenError("evaluate takes fitted rules for labels; measures takes any predictions.")
-    labels = labels_of(y, confidence, rules.classes).among(rules.classes)
-    predicted = rules.predict(X), rules.predict_proba(X)
-    return measures(labels, *predicted, predicted_confidence=rules.predict_confidence(X))
+    """The `measures` of a rule set, a fitted estimator or a pipeline on these rows."""
+    predicted = np.asarray(model.predict(X))
+    if predicted.ndim != 2:
+        raise IfthenError("This model predicts one class or number for a row, not labels.")
+    outputs = model.classes if isinstance(model, RuleSet) else tuple(model.classes_.tolist())
+    labels = labels_of(y, confidence, outputs).among(outputs)
+    estimates = model.predict_confidence(X) if hasattr(model, "predict_confidence") else None
+    return measures(labels, predicted, model.predict_proba(X), predicted_confidence=estimates)
 
 
 def measures(
@@ -102,7 +103,7 @@ def measures(
     Args:
         y: The true labels.
         predicted: The predicted ones, in any form.
-        probabilities: What ranks each row's labels, in the order of y's; by default, `predicted`.
+        probabilities: What ranks each row's labels, by name or in y's order; else `predicted`.
         confidence: The true confidences; by default, 1 for every label that a row has.
         predicted_confidence: By default, `probabilities`.
     """
@@ -130,6 +131,8 @@ def _aligned(true: Labels, given: Labels) -> tuple[Labels, Labels]:
 
 
 def _like(labels: Labels, given: Any, otherwise: Floats) -> Floats:
+    if set(getattr(given, "columns", ())) == set(labels.outputs):
+        given = given[list(labels.outputs)]
     numbers = otherwise if given is None else np.asarray(given, np.float64)
     if numbers.shape != labels.truth.shape:
         raise IfthenError(f"The labels have shape {labels.truth.shape}, not {numbers.shape}.")

@@ -48,7 +48,8 @@ def targets_in(
     names, declared = cells.column_names, declared_labels(path, cells, xml)
     targets = [find_name(name, names) for name in column_list(given, names)] or declared
     if not targets:
-        raise IfthenError(f"Name the column to predict with --target: {listing(names, 30)}.")
+        mulan = ", or Mulan's labels with --labels" * (".arff" in path.name.lower())
+        raise IfthenError(f"Name the column to predict with --target{mulan}: {listing(names, 30)}.")
     others = [name for name in declared if name not in {*targets, *find_names(kept, names)}]
     if others:
         remark(f"Set aside the file's other labels, {listing(others, 3)}; --keep names one to use.")

@@ -113,8 +113,9 @@ def _curve(
 
 def _estimator(source: "Source", targets: list[str], options: dict[str, Any]) -> tuple[str, Any]:
     """The task, and the estimator for it."""
-    learner, settings = options["learner"] or "scored", list(options["settings"] or ())
-    if options["confidence"] and not options["learner"]:
+    learner = options["learner"] or ("ripper" if options["transform"] else "scored")
+    settings = list(options["settings"] or ())
+    if options["confidence"] and not options["learner"] and not options["transform"]:
         learner, settings = "multilabel-lcs", ["fitness=accuracy", *settings]
     wants_labels = len(targets) > 1 or options["transform"] or options["confidence"]
     asked = options["task"] or ("labels" if wants_labels else None)

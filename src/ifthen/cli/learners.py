@@ -21,6 +21,8 @@ LEARNERS = {
     "c45": Learner("C4.5", "C45Classifier"),
     "c45rules": Learner("C4.5rules", "C45RulesClassifier"),
     "part": Learner("PART", "PartClassifier"),
+    "cba": Learner("CBA", "CBAClassifier"),
+    "mmac": Learner("MMAC", "MMACClassifier"),
     "lcs": Learner("a classifier system", "LCSClassifier", "LCSRegressor"),
     "multilabel-lcs": Learner("a multi-label classifier system", "MultiLabelLCS"),
 }

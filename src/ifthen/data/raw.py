@@ -61,6 +61,8 @@ def from_arrow(array: Any) -> Raw:
     if types.is_string(kind) or types.is_large_string(kind) or types.is_string_view(kind):
         encoded = _in_one_piece(pc.dictionary_encode(array.cast(pa.large_string())))
         return Text(_codes(encoded), encoded.dictionary)
+    if types.is_nested(kind):
+        return _from_objects(np.fromiter(array.to_pylist(), object, len(array)))
     if types.is_timestamp(kind) and kind.tz not in (None, "UTC"):
         remark(ZONES_REMARK)
     return from_numpy(array.to_numpy(zero_copy_only=False))

@@ -8,13 +8,14 @@ import pandas as pd
 
 from ifthen.data.labels import Labels
 from ifthen.data.labels.columns import labels_in
+from ifthen.data.labels.confidences import likely_columns
 from ifthen.data.overrides import Names, Overrides, find_names
 from ifthen.data.sources import Source
 from ifthen.data.tables import infer_table, remark_on_set_aside, require_a_column
 from ifthen.data.target import Numbers, Target
 from ifthen.data.typist import Typist
 from ifthen.evaluation.targets import target_to_learn
-from ifthen.messages import IfthenError, find_name, option
+from ifthen.messages import IfthenError, find_name, listing, option, remark
 from ifthen.rules.model import Task
 from ifthen.rules.schema import Column
 from ifthen.rules.table import Coded, Floats, Indices, Table, Values, gaps
@@ -47,12 +48,14 @@ def dataset_of(
     typist, kept = Typist(source, overrides), find_names(keep, source.names)
     roles = {name: typist.infer(source.names.index(name)) for name in (group, time) if name}
     ignored = (find_names(ignore, source.names) | (roles.keys() - kept)) - {*targets, *confidence}
-    table = inputs_of(source.without(*targets, *confidence), overrides, ignored, kept)
+    inputs = source.without(*targets, *confidence)
     answers: Target | Numbers | Labels
     if task == "labels":
         answers = labels_in(source, overrides, targets, confidence)
+        ignored |= _unnamed_confidences(inputs.without(*ignored, *kept), answers)
     else:
         answers = target_to_learn(typist, source.names.index(targets[0]), task)
+    table = inputs_of(inputs, overrides, ignored, kept)
     rows = answers.labelled_rows()
     if len(rows) < table.n_rows:
         table = table.take(rows)
@@ -66,6 +69,16 @@ def inputs_of(source: Source, overrides: Overrides, ignored: Set[str], kept: Set
     remark_on_set_aside(table, f"{option('keep')} names one to use")
     require_a_column(table)
     return table
+
+
+def _unnamed_confidences(inputs: Source, labels: Labels) -> set[str]:
+    """A label's confidence gives the label away."""
+    if found := likely_columns(inputs.names, labels.outputs):
+        remark(
+            f"Set aside {listing(found, 3)}, as the labels' confidences; {option('confidence')} "
+            f"learns them, and {option('keep')} names one to use as an input."
+        )
+    return set(found)
 
 
 def _groups(values: Values) -> Indices:

@@ -49,7 +49,7 @@ def label_quality_of(
         len(distinct),
         interval=wilson_interval(loss, n_trials),
         baseline=float(usual.mean()),
-        against_baseline=verdict(usual - losses, clusters, len(distinct)),
+        against_baseline=verdict(usual - losses, clusters, len(distinct), 0.5 / len(distinct)),
         confidence_error=confidence_error(actual.confidence, confidences),
         labels=_label_qualities(actual.truth, given, labels.truth[distinct].sum(axis=0)),
         **figures,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ifthen import messages
-from ifthen.data.labels.lists import look_like_lists
+from ifthen.data.labels.separating import LOOSE, look_like_lists
 from ifthen.data.overrides import Overrides, missing_option
 from ifthen.data.raw import as_coded
 from ifthen.data.sources import Source
@@ -21,7 +21,7 @@ from ifthen.rules.table import Coded, Floats, Values
 _MOST_CODES = 20
 _MANY_CLASSES = 30
 _LOOKED_AT = 5000
-_LETTER = re.compile(r"[^\W\d_]|[;|\[]")
+_NUMBER = re.compile(r"\W*(?:\d+(?:[., ]\d{3})*(?:[.,]\d+)?)?\W*")
 _LIKELY_GAPS = {"?", "na", "n/a", "#n/a", "nan", "null"}
 # The interval takes errors to the fourth power, which must not overflow.
 _LARGEST = 1e50
@@ -44,18 +44,23 @@ def likely_task(source: Source, overrides: Overrides, name: str) -> Task:
 
 
 def lists_labels(source: Source, name: str) -> bool:
-    cells = source.column(source.names.index(name))
-    if isinstance(cells, np.ndarray):
+    raw = source.column(source.names.index(name))
+    if isinstance(raw, np.ndarray):
         return False
-    texts = as_coded(cells).values[:_LOOKED_AT]
+    cells = as_coded(raw)
+    texts, uses = cells.values[:_LOOKED_AT], cells.counts()[:_LOOKED_AT].tolist()
     # 1,5 may be a number, and only whoever asks for labels gets two of them.
-    if not any(map(_LETTER.search, texts)) or not look_like_lists(texts):
+    if all(map(_NUMBER.fullmatch, texts)):
         return False
-    remark(
-        f"Column {name!r} lists several labels in a row, so each is predicted; "
-        f"{option('task', 'class')} takes each list as one class."
-    )
-    return True
+    if look_like_lists(texts, uses):
+        remark(
+            f"Column {name!r} lists several labels in a row, so each is predicted; "
+            f"{option('task', 'class')} takes each list as one class."
+        )
+        return True
+    if look_like_lists(texts, uses, LOOSE):
+        remark(f"If the cells of {name!r} list several labels, give {option('task', 'labels')}.")
+    return False
 
 
 def target_to_learn(typist: Typist, position: int, task: Task) -> Target | Numbers:

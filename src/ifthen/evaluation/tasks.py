@@ -34,8 +34,6 @@ def task_for(
     name = type(estimator).__name__
     if not targets:
         raise IfthenError("Name the column to predict.")
-    if both := set(targets) & set(confidence):
-        raise IfthenError(f"Column {min(both)!r} cannot be both a label and a confidence.")
     if confidence and not getattr(estimator, "takes_confidence", False):
         raise IfthenError(f"{name} does not learn confidences; MultiLabelLCS does.")
     able: tuple[Task, ...] = ("class", "labels")

@@ -1,6 +1,7 @@
 """Measuring a finished model on a table that has the true answers in it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -49,9 +50,7 @@ def tested_on(
     targets = [find_name(name, source.names) for name in targets or _targets_of(model)]
     if model.task != "labels" and (len(targets) > 1 or confidence):
         raise IfthenError("These rules have one target, and no confidences.")
-    if not confidence and set(map(name_key, model.confidence_columns)) <= set(
-        map(name_key, source.names)
-    ):
+    if not confidence and _keys(model.confidence_columns) <= _keys(source.names):
         confidence = model.confidence_columns
     confidence = [find_name(name, source.names) for name in confidence]
     inputs = source.without(*targets, *confidence)
@@ -59,6 +58,9 @@ def tested_on(
     remark_on_novelties(model, table)
     if model.task == "labels":
         labels = labels_in(source, overrides, targets, confidence, model.outputs)
+        if len(targets) == len(model.outputs) > 1 and not _keys(targets) & _keys(model.outputs):
+            # They are all under new names, so they go by their order.
+            labels = replace(labels, form="positions")
         return _tested_on_labels(model, table, labels)
     (target,) = targets
     typist, position = Typist(source, overrides), source.names.index(target)
@@ -102,3 +104,7 @@ def _targets_of(model: Model) -> list[str]:
     raise IfthenError(
         f"The model does not know its target's name; give it with {option('target')}."
     )
+
+
+def _keys(names: Sequence[object]) -> set[str]:
+    return {name_key(str(name)) for name in names}

@@ -10,7 +10,7 @@ from ifthen.rules.combining import spoken
 from ifthen.rules.conditions import AtLeast, Category, Condition, Interval, Missing
 from ifthen.rules.decimals import exact, share_remainder
 from ifthen.rules.model import Block, Label, Model, Outcome, Rule
-from ifthen.rules.schema import BOOLEANS
+from ifthen.rules.schema import BOOLEANS, Schema
 from ifthen.rules.scoring import favoured
 
 EPOCH = datetime(1970, 1, 1)
@@ -56,12 +56,11 @@ def default_word(block: Block) -> str:
     return "base" if block.combine == "add" else "else"
 
 
-class Phrases:
-    """Spells the parts of one model."""
+class ConditionPhrases:
+    """Spells conditions on one schema's columns."""
 
-    def __init__(self, model: Model) -> None:
-        self._model = model
-        self._kinds = {column.name: column.kind for column in model.schema.columns}
+    def __init__(self, schema: Schema) -> None:
+        self._kinds = {column.name: column.kind for column in schema.columns}
 
     def conditions(self, rule: Rule) -> list[str]:
         return [self.condition(condition) for condition in rule.conditions]
@@ -94,6 +93,14 @@ class Phrases:
             return f"{name} {'>=' if test.low_closed else '>'} {low}"
         below = f"{name} {'<=' if test.high_closed else '<'} {high}"
         return below if low is None else f"{low} {'<=' if test.low_closed else '<'} {below}"
+
+
+class Phrases(ConditionPhrases):
+    """Spells the parts of one model."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(model.schema)
+        self._model = model
 
     def outcome(self, block: Block, rule: Rule) -> str:
         values = [value or 0.0 for value in rule.outcome]

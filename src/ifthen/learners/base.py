@@ -14,10 +14,12 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.exceptions import DataConversionWarning
+from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from ifthen import progress
 from ifthen.data.labels import Labels, has_several_labels
+from ifthen.data.labels.separating import look_like_lists
 from ifthen.data.overrides import find_names
 from ifthen.data.sources import source_of
 from ifthen.data.tables import (
@@ -153,6 +155,12 @@ class Classifier(ClassifierMixin, RuleLearner):  # type: ignore[misc]
         check_is_fitted(self, "rules_")
         return self.rules_.predict_proba(X)
 
+    @available_if(lambda self: self.takes_labels)  # type: ignore[untyped-decorator]
+    def predict_confidence(self, X: Any) -> Floats:
+        """For each label, the confidence that its labeller is expected to give, or 0."""
+        check_is_fitted(self, "rules_")
+        return self.rules_.predict_confidence(X)
+
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of rows that get the right class, or exactly the right labels."""
         check_is_fitted(self, "rules_")
@@ -184,8 +192,8 @@ class RuleClassifier(Classifier):
         training = ClassTraining(
             *usable_rows(table, target_of(y), sample_weight), self.class_weight
         )
-        if np.count_nonzero(training.class_counts) == 1 and not isinstance(y, Target):
-            remark("Every row has the same class, so the rules always predict that one class.")
+        if not isinstance(y, Target):
+            _remark_on_classes(training)
         return training
 
     def _require_labels_to_suit(self) -> None:
@@ -239,6 +247,14 @@ class LimitedClassifier(RuleClassifier):
 class RuleRegressor(RegressorMixin, RuleLearner):  # type: ignore[misc]
     def _training(self, table: Table, y: Any, sample_weight: Any) -> Training[Numbers]:
         return Training(*usable_rows(table, numbers_of(y), sample_weight))
+
+
+def _remark_on_classes(training: ClassTraining) -> None:
+    if np.count_nonzero(training.class_counts) == 1:
+        remark("Every row has the same class, so the rules always predict that one class.")
+    names = list(map(str, training.target.classes))
+    if look_like_lists(names, training.target.counts().astype(int).tolist()):
+        remark("Each of y's lists is taken as one class; for several labels, split them first.")
 
 
 def _print_progress(activity: str) -> None:

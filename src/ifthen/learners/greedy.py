@@ -1,4 +1,4 @@
-"""What the histogram learners share: an encoded table, and the cut to `max_rules`."""
+"""What the learners of lists share: the cut to `max_rules`, and for most an encoded table."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -15,14 +15,7 @@ from ifthen.rules.model import Block
 from ifthen.search.encoding import Encoded, encode
 
 
-class GreedyClassifier(LimitedClassifier):
-    @abstractmethod
-    def _search(self, encoded: Encoded, training: ClassTraining, seed: int) -> Learned: ...
-
-    def _learn(self, training: ClassTraining, seed: int) -> Learned:
-        table, target, weights = training.as_repeated_rows()
-        return self._search(encode(table, target.codes, weights), training, seed)
-
+class ListClassifier(LimitedClassifier):
     def _list_of(self, rules: Sequence[tuple[Condition, ...]], training: ClassTraining) -> Block:
         """A decision list within `max_rules`."""
         return self._within_limit(fitted_block("first", rules, training), training)
@@ -32,3 +25,12 @@ class GreedyClassifier(LimitedClassifier):
             return block
         kept = best_within(block.rules, training, self.max_rules)
         return fitted_block("first", [rule.conditions for rule in kept], training)
+
+
+class GreedyClassifier(ListClassifier):
+    @abstractmethod
+    def _search(self, encoded: Encoded, training: ClassTraining, seed: int) -> Learned: ...
+
+    def _learn(self, training: ClassTraining, seed: int) -> Learned:
+        table, target, weights = training.as_repeated_rows()
+        return self._search(encode(table, target.codes, weights), training, seed)

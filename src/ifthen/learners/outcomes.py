@@ -11,7 +11,8 @@ from ifthen.learners.training import ClassTraining, Training
 from ifthen.rules.conditions import Condition
 from ifthen.rules.decimals import smoothed_shares
 from ifthen.rules.model import Block, Combine, Outcome, Rule, Statistics
-from ifthen.rules.statistics import measured_block
+from ifthen.rules.statistics import measured_block, totals_of
+from ifthen.rules.table import Floats
 from ifthen.rules.tree import Tree
 
 
@@ -36,6 +37,39 @@ def counted_block(
     block = with_statistics(Block(combine, tuple(rules[:-1]), rules[-1]), training, exclusive)
     acting = (rule for rule in block.rules if rule.statistics and rule.statistics.covered)
     return replace(block, rules=tuple(acting))
+
+
+def label_list(
+    conditions: Sequence[tuple[Condition, ...]], training: Training[Any], most_rules: int | None
+) -> Block:
+    """A list whose rules give each label's rate. Over the limit, those that help least go."""
+    block = counted_block("first", [Rule(each, ()) for each in (*conditions, ())], training)
+    every = totals_of(training.target.truth, training.weights, len(training.target.outputs))
+    own = [rule.statistics or every for rule in block.with_default]
+    counts = np.array([[*each.sums, each.covered] for each in (*own, every)]) * training.row_scale
+    if most_rules is not None and len(block.rules) > most_rules:
+        having, weights = counts[:-2, :-1], counts[:-2, -1:]
+        usual = 2 * counts[-1, :-1] > counts[-1, -1]
+        saved = (np.where(usual, -1, 1) * (2 * having - weights)).clip(min=0).sum(axis=1)
+        kept = np.sort(np.argsort(-saved.round(6), kind="stable")[:most_rules])
+        return label_list([block.rules[at].conditions for at in kept], training, None)
+    counts[-2] = counts[-2] if counts[-2, -1] else counts[-1]
+    pairs = zip(block.with_default, label_outcomes(counts), strict=False)
+    *rules, default = (replace(rule, outcome=outcome) for rule, outcome in pairs)
+    return Block("first", tuple(rules), default)
+
+
+def label_outcomes(counts: Floats) -> list[Outcome]:
+    """`counts` has each label's weight and then the whole, for each rule and lastly for all rows.
+
+    One imaginary row has every label at the overall density.
+    """
+    having, weights = counts[:, :-1].round(6), counts[:, -1:].round(6)
+    density = having[-1].mean() / weights[-1, 0]
+    chances = ((having + density) / (weights + 1)).round(3).clip(0.001, 0.999)
+    # Neither smoothing nor rounding may overrule the majority.
+    chances = np.where(2 * having > weights, chances.clip(min=0.501), chances.clip(max=0.499))
+    return list(map(tuple, chances.tolist()))
 
 
 def tree_block(tree: Tree, outcomes: Sequence[Outcome]) -> Block:

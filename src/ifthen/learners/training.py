@@ -79,7 +79,7 @@ class ClassTraining(Training[Target]):
 
 def label_training(table: Table, y: Any, sample_weight: Any) -> Training[Labels]:
     labels = labels_of(y)
-    if not labels.outputs:
+    if not labels.outputs or not (labels.truth.any() or isinstance(y, Labels)):
         raise IfthenError("No row has a label, so there is nothing to learn.")
     return Training(*usable_rows(table, labels, sample_weight))
 

@@ -1,11 +1,14 @@
-"""Processor instructions that Numba does not offer by name."""
+"""Processor instructions that Numba does not offer by name, and a hash that is a few of them."""
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
+
+from ifthen.search.compiling import inline
 
 # How many rows ahead of their use loads are begun.
 LOOKAHEAD = 32
@@ -29,3 +32,11 @@ def prefetch(_: Any, array: Any, position: Any) -> Any:
         builder.call(function, [address, *map(cgutils.int32_t, (0, 3, 1))])
 
     return types.void(array, types.int64), generate
+
+
+@inline
+def mix(word: np.uint64) -> np.uint64:
+    """The finaliser of SplitMix64."""
+    word = (word ^ word >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    word = (word ^ word >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return word ^ word >> np.uint64(31)

@@ -15,19 +15,20 @@ _PART = re.compile(r"(?i)[-_.](train|training|test|tra|tst|val|valid|validation)
 
 
 def declared_labels(path: Path, cells: pa.Table, xml: Path | None = None) -> list[str]:
-    """Without `xml`, the file's own header or the XML file beside it says; else there are none."""
+    """Without `xml`, the XML file beside it or else its own header says; or there are none."""
     names, relation = cells.column_names, (cells.schema.metadata or {}).get(RELATION)
-    counted = _COUNT.search(relation.decode()) if relation else None
-    if xml is None and counted:
-        n_labels = int(counted[1])
-        if not 0 < abs(n_labels) < len(names):
-            raise IfthenError(f"{path.name} says -C {n_labels}, but has {len(names):,} columns.")
-        return list(names[:n_labels] if n_labels > 0 else names[n_labels:])
     chosen = xml or (_xml_beside(path.expanduser()) if relation is not None else None)
     listed = {find_name(name, names) for name in _listed(chosen)} if chosen else set()
     if xml and not listed:
         raise IfthenError(f'{xml.name} lists no labels, as in <label name="sport"></label>.')
-    return [name for name in names if name in listed]
+    # Mulan's own files may keep a count from before their labels were moved to the end.
+    counted = _COUNT.search(relation.decode()) if relation and not listed else None
+    if counted is None:
+        return [name for name in names if name in listed]
+    n_labels = int(counted[1])
+    if not 0 < abs(n_labels) < len(names):
+        raise IfthenError(f"{path.name} says -C {n_labels}, but has {len(names):,} columns.")
+    return list(names[:n_labels] if n_labels > 0 else names[n_labels:])
 
 
 def _xml_beside(path: Path) -> Path | None:

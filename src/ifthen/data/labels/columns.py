@@ -3,9 +3,11 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from ifthen.data.labels import confidences
-from ifthen.data.labels.flags import flagged
-from ifthen.data.labels.lists import listed, lists_in
+from ifthen.data.labels.flags import are_flags, flagged
+from ifthen.data.labels.lists import Lists, listed, lists_in
 from ifthen.data.labels.matrix import Labels
 from ifthen.data.overrides import Overrides
 from ifthen.data.raw import as_coded
@@ -21,25 +23,42 @@ def labels_in(
     confidence: Sequence[str] = (),
     known: Collection[Label] = (),
 ) -> Labels:
-    """Several targets are a label each, and a single one lists them."""
-    order = None
-    if len(targets) > 1 or tuple(known) == tuple(targets):
+    """Several targets are a label each, and so is one of 0 and 1. Any other lists labels."""
+    cells = source.column(source.names.index(targets[0]))
+    if set(confidence) == set(targets) and (len(targets) > 1 or isinstance(cells, np.ndarray)):
+        labels = confidences.graded(source, targets, overrides)
+    elif both := set(targets) & set(confidence):
+        raise IfthenError(f"Column {min(both)!r} cannot be both a label and a confidence.")
+    elif len(targets) > 1 or (targets[0] in known if known else are_flags(cells)):
         labels = flagged(source, targets, overrides)
+        if confidence:
+            given = confidences.in_columns(source, confidence, overrides, labels.outputs)
+            labels = confidences.with_confidence(labels, given)
     else:
-        cells = as_coded(source.column(source.names.index(targets[0])))
-        labels, order = listed(lists_in(cells, known, overrides.gap_codes(targets[0])), targets[0])
-    if not confidence:
-        return labels
-    if order and len(confidence) == 1:
-        lists = confidences.listed_in(source, confidence[0], overrides, order)
+        lists = lists_in(as_coded(cells), known, overrides.gap_codes(targets[0]))
+        labels, order = listed(lists, targets[0])
+        if confidence:
+            labels = _beside_lists(source, overrides, confidence, labels, order, tuple(known))
+    return replace(labels, confidence_columns=tuple(confidence))
+
+
+def _beside_lists(
+    source: Source,
+    overrides: Overrides,
+    names: Sequence[str],
+    labels: Labels,
+    order: Lists,
+    known: tuple[Label, ...],
+) -> Labels:
+    if confidences.places_by_name(names, known or labels.outputs) is not None:
+        labels = labels.among(known) if known else labels
+        given = confidences.in_columns(source, names, overrides, labels.outputs)
+    elif len(names) == 1:
+        lists = confidences.listed_in(source, names[0], overrides)
         given = confidences.beside(order, lists, len(labels.outputs))
     else:
-        if order and known:
-            labels = labels.among(tuple(known))
-        if order and confidences.places_by_name(confidence, labels.outputs) is None:
-            raise IfthenError(
-                f"Cannot tell which labels {listing(confidence)} are for; name each after its "
-                f"label, as in 'confidence {labels.outputs[0]}'."
-            )
-        given = confidences.in_columns(source, confidence, overrides, labels.outputs)
-    return replace(confidences.with_confidence(labels, given), confidence_columns=tuple(confidence))
+        raise IfthenError(
+            f"Cannot tell which labels {listing(names)} are for; name each after its label, as in "
+            "conf_sport."
+        )
+    return confidences.with_confidence(labels, given)

@@ -24,10 +24,11 @@ def has_several_labels(y: Any) -> bool:
     if isinstance(y, Labels):
         return True
     if len(getattr(y, "shape", ())) == 2:
-        return bool(y.shape[1] > 1)
+        is_one_column = y.shape[1] == 1 and hasattr(y, "columns")
+        return has_several_labels(y[y.columns[0]]) if is_one_column else bool(y.shape[1] > 1)
     rows = _rows_of_items(y)
     return rows is not None and any(
-        isinstance(row, Set) or (row is not None and len(row) != 1) for row in rows
+        isinstance(row, Set | Mapping) or (row is not None and len(row) != 1) for row in rows
     )
 
 
@@ -36,23 +37,39 @@ def labels_of(y: Any, confidence: Any = None, known: Collection[Label] = ()) -> 
     labels, order = (y, None) if isinstance(y, Labels) else _read(y, known)
     if confidence is None:
         return labels
+    if order and any(isinstance(row, Set) for row in _rows_of_items(y) or ()):
+        order = None
     return confidences.with_confidence(labels, _confidences(confidence, labels, order))
 
 
 def _read(y: Any, known: Collection[Label]) -> tuple[Labels, Lists | None]:
     y = np.asarray(y) if hasattr(y, "__array__") and not hasattr(y, "shape") else y
     if _is_table(y):
-        return _from_table(source_of(y), known)
+        labels, order = _from_table(source_of(y), known)
+        names = tuple(getattr(y, "columns", ()))
+        are_numbers = labels.form == "columns" and all(isinstance(n, int) for n in names)
+        return replace(labels, outputs=names) if names and are_numbers else labels, order
     name = y.name if isinstance(getattr(y, "name", None), str) else None
     rows = _rows_of_items(y)
-    if rows is not None and _is_matrix(rows):
+    if rows is not None and any(isinstance(row, Mapping) for row in rows):
+        return _from_dicts(rows), None
+    if rows is not None and _is_matrix(rows) and len(rows[0]) == (len(known) or len(rows[0])):
         return _from_table(source_of(list(map(list, rows))), known)
     if rows is not None:
-        lists = [None if row is None else list(row) for row in rows]
+        lists = [None if row is None else [n for n in row if n != ""] for row in rows]
         return listed(Lists(lists, np.arange(len(rows))), name)
     if isinstance(y, str) or np.ndim(y) != 1:
         raise IfthenError("Labels are a matrix of 0 and 1, a frame, or a list for each row.")
     return _from_column(source_of({"y": pd.Series(y).array}).column(0), name, known)
+
+
+def _from_dicts(rows: list[Any]) -> Labels:
+    """Each label has a flag or a confidence, and one that is left out is absent."""
+    frame = pd.DataFrame([row or {} for row in rows], dtype=object).fillna(0)
+    source = source_of(frame.rename(columns=as_text))
+    are_plain = all(are_flags(source.column(at)) for at in range(len(source.names)))
+    labels = (flagged if are_plain else confidences.graded)(source, source.names)
+    return replace(labels, outputs=tuple(frame.columns.tolist()), form="lists")
 
 
 def _from_table(source: Source, known: Collection[Label]) -> tuple[Labels, Lists | None]:
@@ -104,26 +121,42 @@ def _confidences(given: Any, labels: Labels, order: Lists | None) -> Floats:
     rows = None if _is_table(given) else _rows_of_items(given)
     if rows is not None and len(rows) != len(labels):
         raise IfthenError(f"y has {len(labels):,} rows, but confidence has {len(rows):,}.")
+    n_labels = len(labels.outputs)
     if rows is not None and any(isinstance(row, Mapping) for row in rows):
         return _by_name(rows, labels)
-    if rows is not None and order and not _are_whole_rows(rows, order, len(labels.outputs)):
+    if rows is not None and not _are_whole_rows(rows, labels):
         lists = Lists([() if row is None else row for row in rows], np.arange(len(rows)))
-        return confidences.beside(order, lists, len(labels.outputs))
-    if np.ndim(given) == 1 and not _is_table(given):
-        given = {"confidence": pd.Series(given).array}
-    source = source_of(given)
+        return confidences.beside(_order_of(labels, order), lists, n_labels)
+    if rows is not None and labels.form == "lists" and labels.truth.all():
+        return confidences.beside(
+            _order_of(labels, order), Lists(rows, np.arange(len(rows))), n_labels
+        )
+    if not _is_table(given) and np.ndim(given) == 1:
+        source = source_of({"confidence": pd.Series(given).array})
+        if order:
+            return confidences.beside(
+                order, confidences.listed_in(source, "confidence", None), n_labels
+            )
+    else:
+        source = source_of(given)
     return confidences.in_columns(source, source.names, None, labels.outputs)
 
 
-def _are_whole_rows(rows: list[Any], order: Lists, n_labels: int) -> bool:
-    """Whether every row has a number for every label, rather than one for each that it lists."""
-    sizes = {len(order.distinct[code] or ()) for code in np.unique(order.codes)}
-    return sizes != {n_labels} and all(row is not None and len(row) == n_labels for row in rows)
+def _are_whole_rows(rows: list[Any], labels: Labels) -> bool:
+    return all(row is not None and len(row) == len(labels.outputs) for row in rows)
+
+
+def _order_of(labels: Labels, order: Lists | None) -> Lists:
+    """The order in which each row has its labels."""
+    if order is None and labels.form == "lists":
+        raise IfthenError("A set has no order, so give each row's confidences as a dict.")
+    return order or Lists(
+        [np.flatnonzero(each).tolist() for each in labels.sets.members], labels.sets.codes
+    )
 
 
 def _by_name(rows: list[Any], labels: Labels) -> Floats:
-    names, every = list(map(as_text, labels.outputs)), np.full(labels.truth.shape, np.nan)
-    for own, row in zip(every, rows, strict=True):
-        for label, number in (row or {}).items():
-            own[names.index(find_name(as_text(label), names, "label"))] = number
-    return every
+    names = list(map(as_text, labels.outputs))
+    frame = pd.DataFrame([row or {} for row in rows])
+    frame = frame.rename(columns=lambda label: find_name(as_text(label), names, "label"))
+    return confidences.in_columns(source_of(frame.reindex(columns=names)), names, None, names)

@@ -58,7 +58,7 @@ class Labels:
         if not len(rows):
             raise IfthenError("Every row has a gap among its labels; write 0 where one is absent.")
         if skipped := len(self) - len(rows):
-            remark(f"Skipped {count(skipped, 'row')} with a gap among the labels.")
+            remark(f"Skipped {count(skipped, 'row')} with a gap among the labels; 0 is a plain no.")
         return rows
 
     def followed_by(self, other: "Labels") -> "Labels":

@@ -5,14 +5,7 @@ import numpy as np
 from ifthen.rules.table import Floats
 from ifthen.search.bitsets import Bits
 from ifthen.search.compiling import inline, signed
-
-
-@inline
-def mix(word: np.uint64) -> np.uint64:
-    """The finaliser of SplitMix64."""
-    word = (word ^ word >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-    word = (word ^ word >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return word ^ word >> np.uint64(31)
+from ifthen.search.intrinsics import mix
 
 
 @inline

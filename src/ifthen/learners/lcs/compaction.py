@@ -16,11 +16,14 @@ from ifthen.rules.table import Floats, Indices
 from ifthen.search.bitsets import Bits, pack
 
 # Rules are chosen on at most so many of the shuffled rows.
-_MOST_ROWS = 100_000
+_MOST_ROWS, _MOST_LABELLED_ROWS = 100_000, 20_000
 
 
 def compact(system: System, options: Options) -> Block:
-    lesson, rows = system.lesson, slice(_MOST_ROWS)
+    lesson, rows = (
+        system.lesson,
+        slice(_MOST_LABELLED_ROWS if len(system.lesson.members) else _MOST_ROWS),
+    )
     data = (lesson.rows[rows], lesson.targets(rows), lesson.weights[rows])
     pool = pool_of(system.population, lesson.grid, *data, options.max_rule_length)
     if options.compaction == "select":

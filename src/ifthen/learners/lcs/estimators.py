@@ -30,7 +30,7 @@ class ClassifierSystem(Options, RuleLearner):
 
     @property
     def history_(self) -> pd.DataFrame:
-        """The learning curve, with a row for every 10,000 iterations."""
+        """The learning curve, with a row at least every 10,000 iterations."""
         return pd.DataFrame(self._fitted.history)
 
     @property

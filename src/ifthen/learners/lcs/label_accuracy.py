@@ -1,7 +1,7 @@
 """The accuracy-based cycle (UCS) for label sets: fitness is a power of the mean agreement."""
 
 from ifthen.learners.lcs import labelled
-from ifthen.learners.lcs.evolution import breed, delete_excess, insert, is_due
+from ifthen.learners.lcs.evolution import breed, delete_excess, is_due
 from ifthen.learners.lcs.labelled import Examples
 from ifthen.learners.lcs.population import Population, Records, match
 from ifthen.learners.lcs.supervised import N_POWERS, Sets, note_niche, subsume_niche
@@ -94,6 +94,4 @@ def _offer(
         return n_matching
     labelled.christen(population, examples, draft, at)
     _appraise(population.rules[draft], powers)
-    n_after = insert(population, settings, draft, sets.matching, n_matching)
-    labelled.first_estimates(examples, sets.matching[n_matching:n_after], at)
-    return n_after
+    return labelled.enrol(population, settings, examples, sets, draft, n_matching, at)

@@ -23,7 +23,7 @@ _PRIOR_ROWS = 2000
 # Small problems are learned long before the first regular checkpoint.
 _EARLY_CHECKPOINTS = (20, 50, 100, 200, 500, 1000, 2000, 5000)
 _NU = 10
-_MOST_A_COPY, _MOST_PASSES = 200, 25
+_MOST_A_COPY, _MOST_PASSES = 200, 5
 
 
 class Checkpoint(NamedTuple):

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ifthen.learners.lcs.chance import below, uniform
+from ifthen.learners.lcs.evolution import insert
 from ifthen.learners.lcs.population import Population, Records
 from ifthen.learners.lcs.supervised import Sets
 from ifthen.learners.lcs.variation import Settings
@@ -102,10 +103,21 @@ def christen(population: Population, examples: Examples, draft: int, at: int) ->
 
 
 @helper
-def first_estimates(examples: Examples, slots: Ints, at: int) -> None:
-    for slot in slots:
+def enrol(
+    population: Population,
+    settings: Settings,
+    examples: Examples,
+    sets: Sets,
+    draft: int,
+    n_matching: int,
+    at: int,
+) -> int:
+    """Insert a draft. If it is new, its estimates begin at the current row's confidences."""
+    n_after = insert(population, settings, draft, sets.matching, n_matching)
+    for slot in sets.matching[n_matching:n_after]:
         for label in range(examples.estimates.shape[1]):
             examples.estimates[slot, label] = examples.confidences[at, label]
+    return n_after
 
 
 @helper

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.utils.validation import check_is_fitted
 
 from ifthen.data.labels import labels_of
 from ifthen.learners import settings
@@ -13,7 +12,6 @@ from ifthen.learners.lcs.compaction import CLASSIC
 from ifthen.learners.lcs.estimators import ClassifierSystem
 from ifthen.learners.lcs.label_system import LabelSystem
 from ifthen.learners.lcs.options import ALLOWED, LabelOptions
-from ifthen.rules.table import Floats
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -41,7 +39,7 @@ class MultiLabelLCS(LabelOptions, LabelLearner, ClassifierSystem):
         self, X: Any, y: Any, confidence: Any = None, sample_weight: Any = None
     ) -> Self:
         """`confidence` has y's shape, and goes from 0 to 1. Without it, every given label has 1."""
-        return super().fit(X, labels_of(self._checked(y), confidence), sample_weight)
+        return super().fit(X, y if confidence is None else labels_of(y, confidence), sample_weight)
 
     def partial_fit(
         self, X: Any, y: Any, confidence: Any = None, sample_weight: Any = None, classes: Any = None
@@ -55,8 +53,3 @@ class MultiLabelLCS(LabelOptions, LabelLearner, ClassifierSystem):
         if classes is not None and labels.form == "lists":
             labels = labels_of([set(classes)]).take(np.arange(0)).followed_by(labels)
         return self._continue(X, labels, sample_weight)
-
-    def predict_confidence(self, X: Any) -> Floats:
-        """For each label, the weighted mean of the estimates of the rules that fit."""
-        check_is_fitted(self, "rules_")
-        return self.rules_.predict_confidence(X)

@@ -107,10 +107,13 @@ class LabelOptions(Options):
 
 
 def settings_for(options: Options, grid: Grid, n_rows: int) -> Settings:
-    size = options.population_size or np.clip(round(n_rows / 2, -2), 1000, 10_000)
+    for_labels = isinstance(options, LabelOptions)
+    # Every rule that fits a row learns from all of its labels, so more copies cost much more.
+    size = options.population_size or np.clip(
+        round(n_rows / 2, -2), 1000, 2000 if for_labels else 10_000
+    )
     longest = options.specificity_limit or _specificity_limit(grid, n_rows)
     can_track = options.feedback and n_rows * len(grid.axes) <= _MOST_TRACKED_CELLS
-    for_labels = isinstance(options, LabelOptions)
     return Settings(
         population_size=int(size),
         longest=int(min(longest, options.max_rule_length or longest, len(grid.axes))),

@@ -9,10 +9,10 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
-from ifthen.learners.lcs.chance import mix
 from ifthen.rules.table import Indices, Mask
 from ifthen.search.bitsets import ONE, ZERO, Bits, Ints, list_rows
 from ifthen.search.compiling import helper, inline, kernel, signed
+from ifthen.search.intrinsics import mix
 
 Row = NDArray[np.uint16]
 Records = NDArray[Any]

@@ -6,14 +6,14 @@ from typing import Any, ClassVar
 from ifthen.formats.trees import TreeView
 from ifthen.learners import settings
 from ifthen.learners.base import Learned
-from ifthen.learners.outcomes import tree_block, with_statistics
+from ifthen.learners.outcomes import label_outcomes, tree_block, with_statistics
 from ifthen.learners.training import ClassTraining, Training
 from ifthen.learners.trees.base import PessimisticClassifier
 from ifthen.learners.trees.branches import Branches
 from ifthen.learners.trees.cutting import Cutter
 from ifthen.learners.trees.grower import Grower
 from ifthen.learners.trees.grown import Grown, grown_of
-from ifthen.learners.trees.leaves import label_outcomes, leaf_outcomes, with_label_sets
+from ifthen.learners.trees.leaves import leaf_outcomes, with_label_sets
 from ifthen.learners.trees.pooling import pooled_layout
 from ifthen.rules.model import Outcome
 from ifthen.rules.table import Floats, Mask

@@ -21,16 +21,6 @@ def leaf_outcomes(counts: Floats, n_classes: int) -> list[Outcome]:
     return [outcomes[each] for each in rows]
 
 
-def label_outcomes(counts: Floats) -> list[Outcome]:
-    """`counts` ends with the root's. One imaginary row has every label at the overall density."""
-    having, weights = counts[:, :-1].round(6), counts[:, -1:].round(6)
-    density = having[-1].mean() / weights[-1, 0]
-    chances = ((having + density) / (weights + 1)).round(3).clip(0.001, 0.999)
-    # Neither smoothing nor rounding may overrule the majority.
-    chances = np.where(2 * having > weights, chances.clip(min=0.501), chances.clip(max=0.499))
-    return list(map(tuple, chances.tolist()))
-
-
 def with_label_sets(nodes: list[Grown], counts: Floats) -> tuple[list[Grown], Floats]:
     """The sets that nodes would give as leaves become their classes; also each's errors by set."""
     having, weights = counts[:, :-1], counts[:, -1:]

@@ -1,0 +1,1 @@
+"""Baskets of items, from lists, matrices and files."""
