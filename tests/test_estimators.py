@@ -172,6 +172,8 @@ def test_a_weight_counts_as_that_many_rows(learner, five_classes):
 def test_rules_of_different_precision_give_different_probabilities(learner):
     if learner is ifthen.PartClassifier:
         pytest.skip("Once a rule takes one value, the others are pruned to a single leaf.")
+    if learner is ifthen.CBAClassifier:
+        pytest.skip("The list ends as soon as the default gets as many rows right.")
     if learner is ifthen.TrepanClassifier:
         pytest.skip("A subtree of one class is collapsed, whatever its leaves' precision.")
     X = {"door": ["open"] * 100 + ["ajar"] * 100 + ["shut"] * 400}

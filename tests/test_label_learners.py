@@ -29,6 +29,7 @@ LEARNERS = pytest.mark.parametrize(
     [
         ScoredRulesClassifier(),
         C45Classifier(),
+        ifthen.MMACClassifier(),
         MultiLabelLCS(iterations=20_000),
         MultiLabelLCS(iterations=20_000, fitness="accuracy"),
         BinaryRelevance(),
@@ -59,7 +60,9 @@ def test_plain_labels_are_learned_and_kept(learner, tmp_path):
     (X, Y), (fresh, truth) = pets(), pets(seed=1)
     model = clone(learner).fit(X, Y)
     assert model.classes_.tolist() == list(Y)
-    assert model.score(fresh, truth.iloc[:, ::-1]) >= 0.98
+    # MMAC's one list is made of rules for single labels, and may lack a combination.
+    least = 0.85 if isinstance(learner, ifthen.MMACClassifier) else 0.98
+    assert model.score(fresh, truth.iloc[:, ::-1]) >= least
     model.rules_.save(tmp_path / "model.json")
     for same in (ifthen.load(tmp_path / "model.json"), RuleSet.parse(str(model.rules_))):
         assert same.predict_proba(fresh).tolist() == model.predict_proba(fresh).tolist()
@@ -85,7 +88,9 @@ def test_labels_that_never_vary(learner, varying):
     assert clone(learner).fit(X, Y).predict(X).tolist() == Y.to_numpy().tolist()
 
 
-@pytest.mark.parametrize("learner", [ScoredRulesClassifier, C45Classifier, MultiLabelLCS])
+@pytest.mark.parametrize(
+    "learner", [ScoredRulesClassifier, C45Classifier, MultiLabelLCS, ifthen.MMACClassifier]
+)
 @pytest.mark.parametrize("limit", [0, 1, 2])
 def test_the_limit_on_rules_holds(learner, limit):
     assert len(learner(max_rules=limit).fit(*pets()).rules_) == limit

@@ -28,6 +28,7 @@ LEARNERS = {
     "cn2": Ours("CN2", "CN2Classifier", ordered=True),
     "cn2-unordered": Ours("CN2, unordered", "CN2Classifier", ordered=False),
     "c45": Ours("C4.5", "C45Classifier"),
+    "cba": Ours("CBA", "CBAClassifier"),
     "c45rules": Ours("C4.5rules", "C45RulesClassifier"),
     "part": Ours("PART", "PartClassifier"),
     "lcs": Ours("LCS", "LCSClassifier"),

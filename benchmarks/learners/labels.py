@@ -13,7 +13,7 @@ from benchmarks import BenchmarkError
 from benchmarks.learners.base import Learner, Outcome, timed
 from benchmarks.learners.external import HERE, launch
 from benchmarks.tables import Table
-from ifthen import C45Classifier, MultiLabelLCS, ScoredRulesClassifier
+from ifthen import C45Classifier, MMACClassifier, MultiLabelLCS, ScoredRulesClassifier
 from ifthen.multilabel import BinaryRelevance, LabelPowerset, PairwiseRanking, RAkEL, SelectLabel
 
 WARM_UP_ROWS = 100
@@ -111,6 +111,7 @@ OURS = [
     SCORED_100,
     *SYSTEMS,
     OursForLabels("C4.5", C45Classifier()),
+    OursForLabels("MMAC", MMACClassifier()),
     OursForLabels("Binary relevance, scored rules", BinaryRelevance(ScoredRulesClassifier())),
     OursForLabels("RAkEL, scored rules", RAkEL(ScoredRulesClassifier())),
     OursForLabels("Binary relevance, RIPPER", BinaryRelevance()),

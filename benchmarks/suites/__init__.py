@@ -10,6 +10,7 @@ from benchmarks.suites import (
     labels,
     large,
     lcs_speed,
+    mining,
     multiplexers,
     noise,
     passes,
@@ -38,4 +39,5 @@ SUITES = {
     "labels": labels,
     "graded": graded,
     "enron": enron,
+    "mining": mining,
 }

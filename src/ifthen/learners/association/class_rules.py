@@ -21,10 +21,12 @@ _RULES_A_TURN = 20_000
 
 
 class Thresholds(NamedTuple):
-    # For each class, in rows.
-    least: Indices
+    # In rows.
+    least: int
     confidence: float
+    # An item that is an interval may be two conditions.
     longest: int
+    most_conditions: float
     most_candidates: int
 
 
@@ -39,6 +41,8 @@ class Ranked(NamedTuple):
 class ClassRules:
     def __init__(self, table: Itemised, weights: Floats) -> None:
         self._miner = Miner(table.baskets, len(table.items))
+        # The padding has none.
+        self._sizes = np.array([*(item.size for item in table.items), 0])
         self._weights = weights[:0] if (weights == weights[0]).all() else weights
 
     def ranked(self, classes: Mask, thresholds: Thresholds) -> Ranked:
@@ -56,6 +60,7 @@ class ClassRules:
         order = np.lexsort(
             (*antecedents.T[::-1], (antecedents >= 0).sum(axis=1), -rights, -confidences)
         )
+        order = order[self._sizes[antecedents[order]].sum(axis=1) <= thresholds.most_conditions]
         return Ranked(antecedents[order], labels[order], confidences[order])
 
     def chosen(self, rules: Ranked, classes: Mask) -> tuple[Indices, Bits]:
@@ -82,8 +87,9 @@ class ClassRules:
             room = thresholds.most_candidates if found else len(able) * len(self._miner.counts)
             try:
                 for label in able:
-                    least, focus = int(thresholds.least[label]), classes[label]
-                    longer[label] = self._miner.lattice(least, room, longest, MINIMAL, focus=focus)
+                    longer[label] = self._miner.lattice(
+                        thresholds.least, room, longest, MINIMAL, focus=classes[label]
+                    )
                     room -= len(longer[label].parents) - 1
             except TooManyError:
                 break

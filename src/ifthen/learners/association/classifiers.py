@@ -1,5 +1,6 @@
 """The associative classifiers, CBA and MMAC."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, ClassVar, NamedTuple
@@ -10,9 +11,9 @@ import numpy as np
 from ifthen.data.labels import Labels
 from ifthen.learners import settings
 from ifthen.learners.association.class_rules import ClassRules, Thresholds
-from ifthen.learners.association.deriving import SLACK
 from ifthen.learners.association.discretising import entropy_cuts
 from ifthen.learners.association.items import itemised
+from ifthen.learners.association.thresholds import least_count
 from ifthen.learners.base import Learned
 from ifthen.learners.greedy import ListClassifier
 from ifthen.learners.outcomes import label_list
@@ -23,6 +24,8 @@ from ifthen.search import bitsets
 from ifthen.search.encoding import encode
 
 _LONGEST = 6
+# A rule that rests on one row only memorises it.
+_FEWEST_ROWS = 2
 _MOST_ROUNDS = 10
 Antecedent = tuple[int, ...]
 
@@ -78,18 +81,9 @@ class AssociativeClassifier(ListClassifier):
         return _Problem(found.items, ClassRules(found, weights), classes, weights, encoded.digest)
 
     def _thresholds(self, problem: _Problem) -> Thresholds:
-        base = (
-            problem.classes.sum(axis=1)
-            if X["own"]
-            else np.full(len(problem.classes), len(problem.weights))
-        )
-        least = np.ceil(self.min_support * SLACK * base).clip(min=X["least"]).astype(np.intp)
-        return Thresholds(
-            least, self.min_confidence, self.max_rule_length or _LONGEST, self.max_candidates
-        )
-
-
-X = {"own": 0, "least": 2}
+        least = max(least_count(float(self.min_support), len(problem.weights)), _FEWEST_ROWS)
+        lengths = self.max_rule_length or _LONGEST, self.max_rule_length or np.inf
+        return Thresholds(least, self.min_confidence, *lengths, self.max_candidates)
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -126,22 +120,30 @@ class MMACClassifier(AssociativeClassifier):
 
     def _learn(self, training: Training[Any], seed: int) -> Learned:
         problem = self._problem(training)
-        rules = list(map(problem.conditions, self._antecedents(problem)))
+        rules = list(map(problem.conditions, self._merged(problem)))
         if isinstance(training, ClassTraining):
             return Learned(self._list_of(rules, training), problem.digest)
         return Learned(label_list(rules, training, self.max_rules), problem.digest)
 
-    def _antecedents(self, problem: _Problem) -> list[Antecedent]:
-        """Each once, at its best confidence; of equals, the earlier round's comes first."""
+    def _merged(self, problem: _Problem) -> list[Antecedent]:
+        """Each antecedent once, the most confident first, and of equals the earliest.
+
+        A rule that is no surer than chance would only hide the others, so it is left out.
+        """
+        priors = np.average(problem.classes, axis=1, weights=problem.weights).round(12)
+        ranked = sorted(self._in_rounds(problem), key=lambda rule: -rule[0])
+        telling = (items for confidence, items, label in ranked if confidence > priors[label])
+        return list(dict.fromkeys(tuple(i for i in items if i >= 0) for items in telling))
+
+    def _in_rounds(self, problem: _Problem) -> Iterator[tuple[float, list[int], int]]:
+        """A rule removes its label from the rows that it takes, and their other labels stay."""
         left, thresholds = problem.classes.copy(), self._thresholds(problem)
-        found: list[tuple[float, Antecedent]] = []
         for _ in range(_MOST_ROUNDS):
             ranked = problem.rules.ranked(left, thresholds)
             chosen, covers = problem.rules.chosen(ranked, left)
             if not len(chosen):
-                break
+                return
             for rule, rows in zip(chosen, bitsets.unpack(covers, left.shape[1]), strict=True):
-                left[ranked.classes[rule]] &= ~rows
-                items = ranked.antecedents[rule]
-                found.append((-ranked.confidences[rule], tuple(items[items >= 0].tolist())))
-        return list(dict.fromkeys(items for _, items in sorted(found, key=lambda each: each[0])))
+                label = int(ranked.classes[rule])
+                left[label] &= ~rows
+                yield ranked.confidences[rule], ranked.antecedents[rule].tolist(), label

@@ -1,7 +1,9 @@
 """Itemsets and association rules as users hold them. They stay in arrays until asked for."""
 
+import gc
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -58,7 +60,8 @@ class Found(ABC):
 
     def to_frame(self) -> pd.DataFrame:
         """With mlxtend's column names, and sets as frozensets. That takes up to 1 KB a row."""
-        sets = {name: self._frozensets(nodes) for name, nodes in self._sets().items()}
+        with _collector_paused():
+            sets = {name: self._frozensets(nodes) for name, nodes in self._sets().items()}
         figures = {name: measure() for name, measure in self._measures().items()}
         return pd.DataFrame(self._in_order(sets, figures), copy=False)
 
@@ -118,6 +121,18 @@ class Found(ABC):
             )
             sets[own] = np.fromiter(map(frozenset, zip(*columns, strict=True)), object, len(own))
         return sets[places]
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """It would search millions of new sets for cycles again and again, and triple the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _columns(lattice: Lattice, nodes: Ints, length: int) -> Iterator[Ints]:

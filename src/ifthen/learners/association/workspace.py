@@ -14,11 +14,15 @@ GOING, FINISHED, TOO_MANY, NEEDS_ROOM, IS_SPARSE = 0, 1, 2, 3, 4
 
 # An item that may extend an itemset: the support of the two together, the number of all baskets
 # that have them, and where those baskets' bits are.
-ENTRY = np.dtype([(name, np.int32) for name in ("rank", "count", "total", "slot")])
+ENTRY = np.dtype([(name, np.int32) for name in ("rank", "count", "total", "slot")], align=True)
 # An itemset on the way down. Its entries before `cursor` are done with, and are only kept to tell
 # whether a set is closed. A perfect item is in all of its baskets.
-LEVEL = np.dtype([(name, np.int64) for name in ("first", "cursor", "stop", "node", "n_perfect")])
-STATE = np.dtype([(name, np.int64) for name in ("depth", "root", "n_words", "n_focus_words")])
+LEVEL = np.dtype(
+    [(name, np.int64) for name in ("first", "cursor", "stop", "node", "n_perfect")], align=True
+)
+STATE = np.dtype(
+    [(name, np.int64) for name in ("depth", "root", "n_words", "n_focus_words")], align=True
+)
 N_NODES, N_VISITS = 0, 1
 
 
