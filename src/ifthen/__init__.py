@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ifthen.evaluation.study import learn
     from ifthen.learners.association.classifiers import CBAClassifier, MMACClassifier
     from ifthen.learners.association.mining import mine_itemsets, mine_rules
+    from ifthen.learners.baskets.reading import read_baskets
     from ifthen.learners.cn2.estimator import CN2Classifier
     from ifthen.learners.covering.irep import IREPClassifier
     from ifthen.learners.covering.rep import REPClassifier
@@ -56,6 +57,7 @@ _HOMES = {
     "mine_itemsets": "learners.association.mining",
     "mine_rules": "learners.association.mining",
     "read": "data.frames",
+    "read_baskets": "learners.baskets.reading",
     "rules_from_tree": "learners.trees.converting",
     "size_curve": "evaluation.sizes",
 }
@@ -90,6 +92,7 @@ __all__ = [
     "mine_rules",
     "multilabel",
     "read",
+    "read_baskets",
     "rules_from_tree",
     "size_curve",
 ]

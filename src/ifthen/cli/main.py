@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from ifthen import messages
-from ifthen.cli import distill, evaluate, learn, predict, show, terminal
+from ifthen.cli import distill, evaluate, learn, mine, predict, show, terminal
 from ifthen.version import VERSION
 
 app = typer.Typer(
@@ -19,7 +19,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (learn.learn, predict.predict, evaluate.evaluate, show.show, distill.distill):
+_COMMANDS = learn.learn, predict.predict, evaluate.evaluate, show.show, distill.distill, mine.mine
+for command in _COMMANDS:
     app.command()(command)
 
 
@@ -40,6 +41,7 @@ def _top(
     \b
     ifthen learn churn.csv --target Churn -o churn.json
     ifthen predict churn.json new.csv -o scored.csv
+    ifthen mine baskets.csv -o rules.csv
     """
 
 

@@ -1,8 +1,9 @@
 """Writing a table in the format that its file name asks for."""
 
 import gzip
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,9 @@ import pyarrow.compute as pc
 from ifthen.data.raw import as_text
 from ifthen.messages import IfthenError, count, remark
 
-Writer = Callable[[pa.Table, Any], None]
+# A table, or one or more batches, of which only one is in memory at a time.
+Rows = pa.Table | Iterator[pa.RecordBatch]
+Writer = Callable[[Rows, Any], None]
 
 _BATCH_ROWS = 65_536
 _FORMULA = r"^(?:\s*[=+\-@]|[\t\r])"
@@ -38,34 +41,45 @@ def writer_for(path: Path | None, as_json: bool, verbatim: bool) -> Writer:
     return writers[suffix]
 
 
-def _write_gzipped(write: Writer, table: pa.Table, stream: Any) -> None:
+def _write_gzipped(write: Writer, rows: Rows, stream: Any) -> None:
     with gzip.GzipFile("", "wb", 6, stream, mtime=0) as packed:
-        write(table, packed)
+        write(rows, packed)
 
 
-def _write_parquet(table: pa.Table, stream: Any) -> None:
+def _batches(rows: Rows) -> tuple[pa.Schema, Iterable[pa.RecordBatch]]:
+    if isinstance(rows, pa.Table):
+        return rows.schema, rows.to_batches(_BATCH_ROWS)
+    first = next(rows)
+    return first.schema, chain([first], rows)
+
+
+def _write_parquet(rows: Rows, stream: Any) -> None:
     import pyarrow.parquet as pq
 
-    pq.write_table(table, stream)
+    schema, batches = _batches(rows)
+    with pq.ParquetWriter(stream, schema) as writer:
+        for batch in batches:
+            writer.write_batch(batch)
 
 
-def _write_json(table: pa.Table, stream: Any, lines: bool) -> None:
+def _write_json(rows: Rows, stream: Any, lines: bool) -> None:
     import msgspec
 
     encoder = msgspec.json.Encoder(enc_hook=str)
+    parts = (batch.to_pylist() for batch in _batches(rows)[1] if len(batch))
     if lines:
-        stream.writelines(
-            encoder.encode_lines(b.to_pylist()) for b in table.to_batches(_BATCH_ROWS)
-        )
+        stream.writelines(map(encoder.encode_lines, parts))
     else:
-        stream.write(encoder.encode(table.to_pylist()) + b"\n")
+        stream.write(b"[")
+        stream.writelines(b"," * bool(at) + encoder.encode(p)[1:-1] for at, p in enumerate(parts))
+        stream.write(b"]\n")
 
 
-def _write_delimited(table: pa.Table, stream: Any, separator: str, verbatim: bool) -> None:
+def _write_delimited(rows: Rows, stream: Any, separator: str, verbatim: bool) -> None:
     """Arrow's own writer quotes every text cell, which would make numbers text in other tools."""
-    header = [pa.array([name]) for name in table.column_names]
-    n_guarded = 0
-    for columns in [header, *(batch.columns for batch in table.to_batches(_BATCH_ROWS))]:
+    schema, batches = _batches(rows)
+    header, n_guarded = [pa.array([name]) for name in schema.names], 0
+    for columns in chain([header], (batch.columns for batch in batches)):
         cells = list(map(_texts, columns))
         if not verbatim:
             guarded = list(map(_guarded, cells))
@@ -80,12 +94,20 @@ def _write_delimited(table: pa.Table, stream: Any, separator: str, verbatim: boo
 
 
 def _texts(column: pa.Array) -> pa.Array:
+    if column.type == pa.list_(pa.string()):
+        return _joined(column)
     if pa.types.is_nested(column.type) or pa.types.is_binary(column.type):
         return pa.array(map(as_text, column.to_pylist()), pa.string())
     texts = column.cast(pa.string()).fill_null("")
     if pa.types.is_timestamp(column.type):
         return pc.replace_substring_regex(texts, r"(?: 00:00:00)?\.0+$| 00:00:00$", "")
     return texts
+
+
+def _joined(lists: pa.Array) -> pa.Array:
+    """`a; b`, with quotes around a part that has a semicolon itself."""
+    parts = _in_quotes(lists.values.fill_null(""), ";")
+    return pc.binary_join(pa.ListArray.from_arrays(lists.offsets, parts), "; ")
 
 
 def _guarded(cells: pa.Array) -> tuple[pa.Array, int]:
@@ -98,7 +120,11 @@ def _guarded(cells: pa.Array) -> tuple[pa.Array, int]:
 
 def _quoted(cells: pa.Array, separator: str) -> pa.Array:
     # Semicolons too: where a spreadsheet splits on those, one could set a formula free.
-    needs_quotes = pc.match_substring_regex(cells, f'["\\r\\n;{separator}]')
+    return _in_quotes(cells, f'["\\r\\n;{separator}]')
+
+
+def _in_quotes(cells: pa.Array, pattern: str) -> pa.Array:
+    needs_quotes = pc.match_substring_regex(cells, pattern)
     if not needs_quotes.true_count:
         return cells
     quoted = pc.binary_join_element_wise('"', pc.replace_substring(cells, '"', '""'), '"', "")

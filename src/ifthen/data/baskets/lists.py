@@ -1,5 +1,6 @@
 """Baskets that are Python collections. Their items come back as they were given."""
 
+from array import array
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import reduce
@@ -13,39 +14,49 @@ import pyarrow as pa
 
 from ifthen.data.baskets.stored import Baskets, without_gaps
 from ifthen.messages import IfthenError, listing
+from ifthen.rules.table import Indices
 
 _PLAIN = {list, tuple, set, frozenset}
-_ARROW_TYPES = {int: pa.int64(), np.int64: pa.int64(), str: pa.string()}
 
 
 def listed(given: Iterable[Any]) -> Baskets:
     baskets = given if isinstance(given, list) else list(given)
     if not set(map(type, baskets)) <= _PLAIN:
         baskets = [_as_list(basket, at) for at, basket in enumerate(baskets)]
-    # Told the type, Arrow converts in one pass, and refuses items of another type.
-    if kind := _ARROW_TYPES.get(type(next(chain.from_iterable(baskets), None))):
-        with suppress(pa.ArrowException, TypeError, OverflowError, UnicodeError):
-            return from_arrow_lists(pa.array(baskets, pa.large_list(kind), from_pandas=False))
+    first = type(next(chain.from_iterable(baskets), None))
+    # Both quick ways refuse an item of another type.
+    with suppress(pa.ArrowException, TypeError, OverflowError, UnicodeError):
+        if first is str:
+            texts = pa.array(baskets, pa.large_list(pa.large_string()), from_pandas=False)
+            return _encoded(texts.values, np.diff(texts.offsets))
+        if first in (int, np.int64):
+            # Arrow itself would cut 2.5 down to 2.
+            numbers = np.frombuffer(array("q", _joined(baskets)), np.int64)
+            return _encoded(pa.array(numbers), _sizes(baskets))
     return _of_any_items(baskets)
 
 
-def from_arrow_lists(lists: pa.Array) -> Baskets:
-    lists = lists.combine_chunks() if isinstance(lists, pa.ChunkedArray) else lists
-    coded = lists.flatten().dictionary_encode()
-    codes = np.array(coded.indices.fill_null(-1) if coded.null_count else coded.indices, np.int32)
+def _encoded(every: pa.Array, sizes: Indices) -> Baskets:
+    coded = every.dictionary_encode()
+    codes = coded.indices.fill_null(-1) if coded.null_count else coded.indices
     items = coded.dictionary.to_numpy(zero_copy_only=False).tolist()
-    sizes = np.asarray(lists.value_lengths().fill_null(0))
-    return without_gaps(items, sizes, codes)
+    return without_gaps(items, sizes, np.asarray(codes))
 
 
 def _of_any_items(baskets: Sequence[Any]) -> Baskets:
-    every: list[Any] = reduce(iadd, baskets, [])
     try:
-        codes, items = pd.factorize(np.fromiter(every, object, len(every)))
+        codes, items = pd.factorize(np.fromiter(_joined(baskets), object))
     except TypeError as error:
         raise IfthenError(f"An item must be hashable, as text and numbers are ({error}).") from None
-    sizes = np.fromiter(map(len, baskets), np.int64, len(baskets))
-    return without_gaps(items.tolist(), sizes, codes)
+    return without_gaps(items.tolist(), _sizes(baskets), codes)
+
+
+def _joined(baskets: Sequence[Any]) -> list[Any]:
+    return reduce(iadd, baskets, [])
+
+
+def _sizes(baskets: Sequence[Any]) -> Indices:
+    return np.fromiter(map(len, baskets), np.int64, len(baskets))
 
 
 def _as_list(basket: Any, position: int) -> list[Any]:

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import pyarrow as pa
@@ -24,19 +24,27 @@ _SINGLE_QUOTED = r"^\s*'(.*)'\s*$"
 
 
 def read_delimited(lines: pa.Array, name: str, layout: Layout) -> Cells:
+    rows, separator = split_rows(lines, name, layout, guess_separator)
+    region = find_table(rows, layout)
+    region.announce()
+    columns = [unquoted(rows.column(position, region.rows)) for position in region.columns]
+    names = [re.sub(_SINGLE_QUOTED, r"\1", name) for name in region.names]
+    return Cells(named_table(columns, names), region.named, separator)
+
+
+def split_rows(
+    lines: pa.Array, name: str, layout: Layout, guess: Callable[[list[str], str], str]
+) -> tuple[Rows, str]:
+    """The rows and their separator. `guess` sees the first lines, less their quoted cells."""
     hint = re.fullmatch(r'"?sep=(.)"?[,;\s]*', lines[0].as_py(), re.IGNORECASE)
     skip = max(layout.skip or 0, 1 if hint else 0)
     lines = lines[skip:]
     if layout.separator is not None:
         separator = _spelled_separator(layout.separator)
     else:
-        separator = hint[1] if hint else _guess_separator(lines, name)
-    rows = _split(_without_stray_ends(lines, separator), separator, skip + 1, name)
-    region = find_table(rows, layout)
-    region.announce()
-    columns = [_tidy(rows.column(position, region.rows)) for position in region.columns]
-    names = [re.sub(_SINGLE_QUOTED, r"\1", name) for name in region.names]
-    return Cells(named_table(columns, names), region.named, separator)
+        text = re.sub(r'"[^"]*"', "q", "\n".join(lines[:_SAMPLE_LINES].to_pylist()))
+        separator = hint[1] if hint else guess(list(filter(str.strip, text.split("\n"))), name)
+    return _split(_without_stray_ends(lines, separator), separator, skip + 1, name), separator
 
 
 def _spelled_separator(given: str) -> str:
@@ -50,10 +58,8 @@ def _spelled_separator(given: str) -> str:
     return separator
 
 
-def _guess_separator(lines: pa.Array, name: str) -> str:
+def guess_separator(sample: list[str], name: str) -> str:
     """The separator that splits the most lines into equally many fields."""
-    text = re.sub(r'"[^"]*"', "q", "\n".join(lines[:_SAMPLE_LINES].to_pylist()))
-    sample = [line for line in text.split("\n") if line.strip()]
     scores = {mark: _agreement([line.count(mark) for line in sample]) for mark in "\t;,|"}
 
     def rank(mark: str) -> tuple[bool, int, bool, int]:
@@ -64,7 +70,7 @@ def _guess_separator(lines: pa.Array, name: str) -> str:
 
     best = max(scores, key=rank)
     agreeing, gaps = _agreement([len(line.split()) - 1 for line in sample])
-    only_decimal_commas = best == "," and not re.search(r"\D,|,\D", text)
+    only_decimal_commas = best == "," and not re.search(r"\D,|,\D", "\n".join(sample))
     if scores[best][0] and not (only_decimal_commas and agreeing > scores[best][0]):
         return best
     # A CSV file of one column may well hold a few words on every line.
@@ -154,7 +160,7 @@ def _closes_cleanly(lines: list[str], separator: str) -> bool:
     return True
 
 
-def _tidy(column: pa.Array) -> pa.Array:
+def unquoted(column: pa.Array) -> pa.Array:
     """Remove single quotes that wrap every value, and make empty cells null."""
     if _is_single_quoted(column[:100]) and _is_single_quoted(column):
         column = pc.replace_substring_regex(column, _SINGLE_QUOTED, r"\1")

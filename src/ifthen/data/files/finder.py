@@ -14,7 +14,7 @@ from ifthen.data.files.source import check_cells, no_table
 from ifthen.messages import count, listing, option, remark
 
 _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|totale?|average|mean):?", re.I)
-_NOTE = re.compile(r"(sources?|notes?) ?:|[*©]|# |```|\(\d+ rows", re.I)
+NOTE = re.compile(r"(sources?|notes?) ?:|[*©]|# |```|\(\d+ rows", re.I)
 _UNIT_MARK = re.compile(r"[(\[].*[)\]]|-+|units?:?", re.I)
 _MOST_NOTES = 50
 
@@ -47,7 +47,7 @@ def find_table(rows: Rows, layout: Layout) -> Region:
 
     def leave_out(found: Indices, what: str) -> None:
         if len(found):
-            region.remarks.append(f"Left out {what}: {_describe(rows, found)}.")
+            region.remarks.append(f"Left out {what}: {describe(rows, found)}.")
             region.rows = np.setdiff1d(region.rows, found, assume_unique=True)
 
     leave_out(_repeated_headers(rows, region.rows, header), "repeats of the header")
@@ -60,7 +60,7 @@ def find_table(rows: Rows, layout: Layout) -> Region:
     return region
 
 
-def _describe(rows: Rows, found: Sequence[int] | Indices) -> str:
+def describe(rows: Rows, found: Sequence[int] | Indices) -> str:
     text = listing([" ".join(filter(None, rows.row(found[0])))])
     more = f" and {len(found) - 1:,} more" if len(found) > 1 else ""
     return f"{rows.place(found[0])} ({text}){more}"
@@ -72,7 +72,7 @@ def _remarks_on_start(
     remarks = []
     if start:
         remarks.append(
-            f"Left out the text above the table: {_describe(rows, sample.indices[:start])}; "
+            f"Left out the text above the table: {describe(rows, sample.indices[:start])}; "
             f"{option('skip')} sets how many {rows.unit}s to skip."
         )
     place = rows.place(sample.indices[start])
@@ -127,7 +127,7 @@ def _notes(rows: Rows, body: Indices, sample: Sample) -> Indices:
         row = rows.row(body[at])
         after_blank = body[at] > body[at - 1] + 1 and not rows.filled[body[at] - 1]
         is_prose = len(row) < sample.width and (len(row) == 1 or " " in row[0])
-        if after_blank or is_prose or _NOTE.match(next(filter(None, row))):
+        if after_blank or is_prose or NOTE.match(next(filter(None, row))):
             return body[at:]
         if sample.misfits(row):
             # Notes scattered over the columns begin where rows get emptier than any row of data.
@@ -140,7 +140,7 @@ def _may_be_note(rows: Rows, index: int, sample: Sample) -> bool:
     row = rows.row(index)
     if sample.breadth < 2 or sample.is_data(row) or sample.has_common_word(row):
         return False
-    return not sample.is_wide(row) or _NOTE.match(row[0]) is not None
+    return not sample.is_wide(row) or NOTE.match(row[0]) is not None
 
 
 def _totals(rows: Rows, body: Indices, sample: Sample) -> Indices:
@@ -182,4 +182,4 @@ def _choose_columns(rows: Rows, region: Region, header: list[str]) -> None:
     if faulty.any():
         raise ragged(rows, body[faulty][0], len(header), f" or set {option('separator')} to fit")
     if (short := body[widths < width]).size:
-        region.remarks.append(f"Filled short rows with gaps at the end: {_describe(rows, short)}.")
+        region.remarks.append(f"Filled short rows with gaps at the end: {describe(rows, short)}.")

@@ -3,6 +3,7 @@
 import os
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 import pyarrow as pa
 
@@ -21,15 +22,34 @@ _WORKBOOK_SUFFIXES = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 _ARFF_START = re.compile(rb"(?:\s|%.*+)*+@relation\s", re.IGNORECASE)
 
 
+class Loose(NamedTuple):
+    """A workbook's bytes, or lines of delimited text. Neither says where its table is."""
+
+    content: bytes | pa.Array
+    name: str
+
+
 def read_cells(path: str | os.PathLike[str], layout: Layout) -> Cells:
     """The table in a file, with a remark on everything that was left out."""
+    return find_cells(open_file(path, layout), layout)
+
+
+def find_cells(opened: Cells | Loose, layout: Layout) -> Cells:
+    if isinstance(opened, Cells):
+        return opened
+    if isinstance(opened.content, bytes):
+        from ifthen.data.files.workbook import read_workbook
+
+        return read_workbook(opened.content, opened.name, layout)
+    return read_delimited(opened.content, opened.name, layout)
+
+
+def open_file(path: str | os.PathLike[str], layout: Layout) -> Cells | Loose:
     file = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's raises for a name like ~draft.csv)
     data = read_bytes(file)
     suffix = plain_path(file).suffix.lower()
     if data.startswith(_WORKBOOK_STARTS) or suffix in _WORKBOOK_SUFFIXES:
-        from ifthen.data.files.workbook import read_workbook
-
-        return read_workbook(data, file.name, layout)
+        return Loose(data, file.name)
     if layout.sheet is not None:
         raise IfthenError(f"{file.name} has no sheets; leave out {option('sheet', layout.sheet)}.")
     if suffix in {".parquet", ".pq"} or (data.startswith(b"PAR1") and data.endswith(b"PAR1")):
@@ -45,7 +65,7 @@ def read_cells(path: str | os.PathLike[str], layout: Layout) -> Cells:
         return Cells(read_json(lines, file.name), True)
     if suffix in {".data", ".test"} and (attributes := _declared_beside(file, layout)):
         return Cells(c45.read_c45(lines, file.name, attributes), True)
-    return read_delimited(lines, file.name, layout)
+    return Loose(lines, file.name)
 
 
 def _declared_beside(file: Path, layout: Layout) -> list[Attribute] | None:

@@ -17,6 +17,12 @@ from ifthen.data.files.source import no_table
 from ifthen.messages import IfthenError, find_name, listing, option, remark
 
 
+class Written(NamedTuple):
+    name: str
+    values: list[list[object]]
+    rows: Rows
+
+
 class _Sheet(NamedTuple):
     name: str
     values: list[list[object]]
@@ -28,14 +34,10 @@ class _Sheet(NamedTuple):
 
 
 def read_workbook(data: bytes, name: str, layout: Layout) -> Cells:
-    try:
-        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
-            sheets = list(_sheets(book, layout))
-    except CalamineError as error:
-        fix = "unpack it if it is an archive, or save it again as .xlsx without a password"
-        if "limit" in str(error):
-            fix = "clear any stray cells far from the table, or save it as CSV"
-        raise IfthenError(f"{name} cannot be read as a workbook ({error}); {fix}.") from None
+    sheets = [
+        _Sheet(title, values, find_table(rows, layout))
+        for title, values, rows in read_sheets(data, name, layout)
+    ]
     _, values, region = _choose(sheets, name, layout)
     region.announce()
     body = [values[index] for index in region.rows]
@@ -43,7 +45,18 @@ def read_workbook(data: bytes, name: str, layout: Layout) -> Cells:
     return Cells(named_table(columns, region.names), region.named)
 
 
-def _sheets(book: CalamineWorkbook, layout: Layout) -> Iterator[_Sheet]:
+def read_sheets(data: bytes, name: str, layout: Layout) -> list[Written]:
+    try:
+        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+            return list(_sheets(book, layout))
+    except CalamineError as error:
+        fix = "unpack it if it is an archive, or save it again as .xlsx without a password"
+        if "limit" in str(error):
+            fix = "clear any stray cells far from the table, or save it as CSV"
+        raise IfthenError(f"{name} cannot be read as a workbook ({error}); {fix}.") from None
+
+
+def _sheets(book: CalamineWorkbook, layout: Layout) -> Iterator[Written]:
     """The sheet that was asked for, or else every visible one with something on it."""
     titles = [one.name for one in book.sheets_metadata if one.visible == SheetVisibleEnum.Visible]
     if layout.sheet is not None:
@@ -57,7 +70,7 @@ def _sheets(book: CalamineWorkbook, layout: Layout) -> Iterator[_Sheet]:
         texts = pa.array([list(map(as_text, row)) for row in values], pa.list_(pa.string()))
         rows = Rows(texts, np.arange(len(values)) + top + skipped + 1, f"sheet {title!r}", "row")
         if layout.sheet is not None or (len(rows) and rows.filled.any()):
-            yield _Sheet(title, values, find_table(rows, layout))
+            yield Written(title, values, rows)
 
 
 def _plain(value: object) -> object:
@@ -68,9 +81,13 @@ def _choose(sheets: list[_Sheet], name: str, layout: Layout) -> _Sheet:
     if not sheets:
         raise no_table(name, layout.skip)
     chosen = max(sheets, key=lambda one: (one.is_table, expected_hits(one.region.names, layout)))
-    if others := [sheet.name for sheet in sheets if sheet.is_table and sheet is not chosen]:
+    remark_on_sheets(chosen.name, [sheet.name for sheet in sheets if sheet.is_table], name)
+    return chosen
+
+
+def remark_on_sheets(chosen: str, titles: list[str], name: str) -> None:
+    if others := [title for title in titles if title != chosen]:
         remark(
-            f"Read sheet {chosen.name!r} of {name} and not {listing(others)}; "
+            f"Read sheet {chosen!r} of {name} and not {listing(others)}; "
             f"{option('sheet')} chooses another."
         )
-    return chosen

@@ -35,6 +35,10 @@ def are_flags(cells: Raw) -> bool:
     return all(category_key(value) in _MEANINGS for value in as_coded(cells).values)
 
 
+def says_yes(value: str) -> bool:
+    return _MEANINGS.get(category_key(value)) == _YES
+
+
 def _flags(source: Source, name: str, gap_codes: Sequence[str]) -> NDArray[np.int8]:
     coded = as_coded(source.column(source.names.index(name)))
     meanings = _MEANINGS | dict.fromkeys(map(category_key, gap_codes), _GAP)

@@ -19,11 +19,13 @@ FIRM = _SURE + _LIKELY
 _BRACKETS = ("[]", "()", "{}")
 
 
-def split_cells(cells: Sequence[str], known: Sequence[str] = ()) -> list[list[str]]:
+def split_cells(
+    cells: Sequence[str], known: Sequence[str] = (), marks: Sequence[str] = FIRM + LOOSE
+) -> list[list[str]]:
     """Labels that are `known` are never taken apart."""
     literals = list(map(_literal, cells))
     texts = [_bare(cell) for cell, own in zip(cells, literals, strict=True) if own is None]
-    mark = next((mark for mark in FIRM + LOOSE if _separates(mark, texts, known)), "\n")
+    mark = next((mark for mark in marks if _separates(mark, texts, known)), "\n")
     if mark in LOOSE and not known:
         example = next(text for text in texts if len(_pieces(text, mark)) > 1)
         remark(f"{listing([example])} is taken as several labels; lists of names avoid the guess.")

@@ -9,7 +9,6 @@ import numpy as np
 from ifthen.data.baskets.stored import Baskets
 from ifthen.data.raw import as_text
 from ifthen.learners import settings
-from ifthen.learners.association.baskets import baskets_of
 from ifthen.learners.association.database import Lists
 from ifthen.learners.association.deriving import SLACK, Wanted
 from ifthen.learners.association.miner import Miner
@@ -17,6 +16,7 @@ from ifthen.learners.association.results import AssociationRules, Itemsets
 from ifthen.learners.association.rule_search import RuleSearch
 from ifthen.learners.association.thresholds import SUPPORT, search
 from ifthen.learners.association.workspace import ALL, CLOSED, MAXIMAL
+from ifthen.learners.baskets.reading import read_baskets
 from ifthen.messages import find_name
 from ifthen.rules.table import Mask
 
@@ -62,10 +62,10 @@ def mine_itemsets(
         min_length, max_length: The fewest and the most items in a set.
         items: The only items to use. A table's column stands for all of its items.
         max_results: The search raises `IfthenError` rather than go past so many itemsets.
-        reading: How to take `baskets`, as for `baskets_of`.
+        reading: How to take `baskets`, as for `read_baskets`.
     """
     _check(locals())
-    stored = baskets_of(baskets, **reading)
+    stored = read_baskets(baskets, **reading)
     miner, allowed = _miner_for(stored), _allowed(stored, items)
 
     def run(least: int) -> Itemsets:
@@ -110,7 +110,7 @@ def mine_rules(
     The other parameters are described at `mine_itemsets`.
     """
     _check(locals())
-    stored = baskets_of(baskets, **reading)
+    stored = read_baskets(baskets, **reading)
     miner, unlimited = _miner_for(stored), len(stored.items)
     wanted = Wanted(
         float(min_confidence * SLACK),

@@ -1,0 +1,149 @@
+"""The rows of a file, which may be lists with a title and a header above them and notes below."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+import pyarrow as pa
+
+from ifthen.data.baskets.grid import SAMPLE_CELLS, SAMPLE_ROWS, Grid, are_lists, left_out
+from ifthen.data.baskets.names import are_numbered, spelt
+from ifthen.data.baskets.reading import Reading
+from ifthen.data.baskets.stored import Baskets, without_gaps, without_unused
+from ifthen.data.files import Layout
+from ifthen.data.files.delimited import SPACES, unquoted
+from ifthen.data.files.finder import NOTE, describe
+from ifthen.data.files.header import is_word
+from ifthen.data.files.rows import Indices, Rows, matches
+from ifthen.data.labels.separating import FIRM, look_like_lists
+from ifthen.data.raw import as_coded, from_arrow
+from ifthen.messages import count, option, remark
+
+_MOST_TITLES = 10
+
+
+class Page:
+    def __init__(self, rows: Rows, layout: Layout) -> None:
+        self._rows, self._header = rows, layout.header
+        self._filled = np.flatnonzero(rows.filled)
+        first = self._filled[:SAMPLE_ROWS]
+        first = first[: max(int((rows.filled[first].cumsum() <= SAMPLE_CELLS).sum()), 20)]
+        self._grid = grid = Grid([rows.row(index) for index in first])
+        self._start = start = 0 if layout.skip is not None else self._n_titles()
+        self._is_named = grid.is_header(start) if layout.header is None else layout.header
+        self._may_be_named = layout.header is None and grid.may_be_header(start)
+        self._body = grid.rows[start + (self._is_named or self._may_be_named) :]
+        self.has_only_numbers = all(map(str.isdecimal, filter(None, chain(*self._body))))
+
+    def lists_items(self, reading: Reading, separator: str | None) -> bool:
+        if reading.item is not None or reading.layout == "long" or self._has_packed_cells():
+            return False
+        if reading.layout == "lists":
+            return True
+        first, widths = self._grid.rows[self._start], set(map(len, self._body))
+        is_headed = self._is_named or self._may_be_named
+        if widths == {2} and (is_headed or self._may_be_long()):
+            return False
+        if widths <= {1} and len(first) == 1:
+            return True
+        if separator == SPACES and self.has_only_numbers and not is_headed:
+            # A FIMI file need not be sorted, but it does not repeat an item.
+            return len(widths) > 1 or all(len(set(row)) == len(row) for row in self._body)
+        is_listing = self._grid.is_header(self._start) and len(first) <= 2
+        has_names = is_headed and not is_listing and not are_numbered(first)
+        return are_lists(self._body, has_names)
+
+    def starts_with_data(self) -> bool:
+        """A narrow table of text would otherwise lose its first row to the header."""
+        first = self._grid.rows[self._start]
+        if self._header is not None or self._is_named or len(first) > 2:
+            return False
+        return not self._grid.is_novel(self._start) or any(map(_is_packed, first))
+
+    def baskets(self, reading: Reading) -> Baskets:
+        rows, body = self._rows, self._rows_of_baskets()
+        header = rows.row(self._filled[self._start]) if self._is_named else []
+        names = [name or f"x{at}" for at, name in enumerate(header)]
+        names += [f"x{at}" for at in range(len(names), int(rows.widths.max()))]
+        unwanted = left_out(names, self._body, reading)
+        wanted = np.repeat(np.isin(np.arange(len(rows)), body), rows.widths)
+        if unwanted:
+            wanted &= ~np.isin(np.arange(len(wanted)) - rows.starts.repeat(rows.widths), unwanted)
+        sizes = np.add.reduceat(wanted, rows.starts, dtype=np.int64)[body]
+        cells = as_coded(from_arrow(unquoted(rows.cells.filter(pa.array(wanted)))))
+        gaps = (*self._grid.padding, *reading.overrides(names).missing.get(None, ()))
+        items, codes = spelt(cells, reading.exact, gaps)
+        return without_unused(without_gaps(items, sizes, codes))
+
+    def _rows_of_baskets(self) -> Indices:
+        rows, filled, start = self._rows, self._filled, self._start
+        first, end = filled[start], len(filled) - self._n_notes()
+        if start:
+            remark(
+                f"Left out the text above the baskets: {describe(rows, filled[:start])}; "
+                f"{option('skip')} sets how many {rows.unit}s to skip."
+            )
+        if self._header is None and self._is_named:
+            remark(f"Read {rows.place(first)} as names; give {option('header', False)} if not.")
+        elif self._may_be_named and self._grid.is_repetitive:
+            remark(f"Read {rows.place(first)} as a basket; give {option('header', True)} if not.")
+        if end < len(filled):
+            remark(f"Left out the notes below the baskets: {describe(rows, filled[end:])}.")
+        body = filled[start + self._is_named : end]
+        if len(body) and (n_empty := int(body[-1] - body[0]) + 1 - len(body)):
+            remark(f"Left out {count(n_empty, 'empty row')} of {rows.source}.")
+        return self._without_repeats_of(first, body) if self._is_named else body
+
+    def _without_repeats_of(self, header: int, body: Indices) -> Indices:
+        rows, names = self._rows, self._rows.row(header)
+        alike = body[matches(rows.column(0, body), rf"^\W*\Q{names[0]}\E\s*$")]
+        repeats = [index for index in alike.tolist() if rows.row(index)[1:] == names[1:]]
+        if repeats:
+            remark(f"Left out repeats of the header: {describe(rows, repeats)}.")
+        return np.setdiff1d(body, np.array(repeats, np.intp))
+
+    def _n_titles(self) -> int:
+        """First rows that share nothing with the rest, if something more sets them apart."""
+        grid, found = self._grid, 0
+        for at in range(min(_MOST_TITLES, len(grid.rows) - 2)):
+            if grid.is_header(at) or grid.rows.count(grid.rows[at]) > 1 or not grid.is_novel(at):
+                break
+            is_spaced = self._filled[at + 1] > self._filled[at] + 1
+            is_headed = grid.is_header(at + 1) or grid.may_be_header(at + 1)
+            is_short = len(grid.rows[at]) <= 2 or not grid.may_be_header(at)
+            if is_short and (is_spaced or is_headed or _is_prose(grid.rows[at])):
+                found = at + 1
+        return found
+
+    def _n_notes(self) -> int:
+        """Last rows of unknown words, from a blank row or a line such as `Source: ...` on."""
+        found = 0
+        for n in range(1, min(_MOST_TITLES, len(self._filled) - self._start - 2)):
+            row = Grid([self._rows.row(self._filled[-n])]).rows[0]
+            is_sampled = len(self._filled) - n < len(self._grid.rows)
+            if any(self._grid.uses[cell] > is_sampled and is_word(cell) for cell in row):
+                break
+            is_spaced = self._filled[-n] > self._filled[-n - 1] + 1
+            if any(map(is_word, row)) and (is_spaced or NOTE.match(row[0])):
+                found = n
+        return found
+
+    def _has_packed_cells(self) -> bool:
+        """Whether each row has its items together in one cell."""
+        cells = [row[-1] for row in self._body if row]
+        is_even = len({len(row) for row in self._body if len(row) > 1}) <= 1
+        return is_even and any(map(_is_packed, cells)) and look_like_lists(cells, [1] * len(cells))
+
+    def _may_be_long(self) -> bool:
+        firsts, seconds = zip(*self._body, strict=True)
+        shared = set(firsts) & set(seconds)
+        is_apart = self.has_only_numbers or 2 * len(shared) < len(set(firsts))
+        return len(set(firsts)) < len(firsts) and is_apart
+
+
+def _is_packed(cell: str) -> bool:
+    return any(mark in cell for mark in FIRM)
+
+
+def _is_prose(row: Sequence[str]) -> bool:
+    return bool(row) and bool(NOTE.match(row[0]) or ":" in row[0] or row[0].count(" ") >= 4)
