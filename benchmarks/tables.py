@@ -35,7 +35,10 @@ GENETICS = """
     het2x2_a20_h0.4_50-50 het2x2_a20_h0.4_75-25
 """.split()  # noqa: SIM905
 REGRESSION = {"abalone": "abalone.arff", "autompg": "autompg.arff", "concrete": "concrete.csv"}
+ANOMALIES = ["annthyroid", "chess-krkopt", "mammography"]
 OTHER_FILES = {
+    "annthyroid": "anomaly/annthyroid.csv",
+    "chess-krkopt": "anomaly/chess-krkopt.arff",
     "hcc-survival": "wild/hcc-survival.csv",
     "mammography": "anomaly/mammography.csv",
     "telco-thinned": "wild/telco-churn.csv",

@@ -2,6 +2,7 @@
 
 from benchmarks.suites import (
     agent,
+    anomalies,
     commands,
     enron,
     genetics,
@@ -39,5 +40,6 @@ SUITES = {
     "labels": labels,
     "graded": graded,
     "enron": enron,
+    "anomalies": anomalies,
     "mining": mining,
 }

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ifthen.learners.covering.irep import IREPClassifier
     from ifthen.learners.covering.rep import REPClassifier
     from ifthen.learners.covering.ripper import RipperClassifier
+    from ifthen.learners.immune.estimator import NegativeSelectionDetector
     from ifthen.learners.lcs.agent import XCSAgent
     from ifthen.learners.lcs.estimators import LCSClassifier, LCSRegressor
     from ifthen.learners.lcs.multilabel import MultiLabelLCS
@@ -42,6 +43,7 @@ _HOMES = {
     "LCSRegressor": "learners.lcs.estimators",
     "MMACClassifier": "learners.association.classifiers",
     "MultiLabelLCS": "learners.lcs.multilabel",
+    "NegativeSelectionDetector": "learners.immune.estimator",
     "OneRClassifier": "learners.one_r",
     "PartClassifier": "learners.trees.part",
     "REPClassifier": "learners.covering.rep",
@@ -73,6 +75,7 @@ __all__ = [
     "LCSRegressor",
     "MMACClassifier",
     "MultiLabelLCS",
+    "NegativeSelectionDetector",
     "OneRClassifier",
     "PartClassifier",
     "REPClassifier",

@@ -94,7 +94,7 @@ class RuleSet(Sequence[RuleView]):
         return sum(rule.size for rule in self._model.rules)
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """For several labels, a column of 0 and 1 for each of `classes`."""
+        """For several labels, a column of 0 and 1 for each of `classes`; -1 for an alarm."""
         return scoring.predictions(self._model, scoring.score(self._model, self._table(X)))
 
     def predict_proba(self, X: Any) -> Floats:
@@ -104,6 +104,10 @@ class RuleSet(Sequence[RuleView]):
     def predict_confidence(self, X: Any) -> Floats:
         """For each label, the confidence that its labeller is expected to give, or 0."""
         return scoring.confidences(self._model, self._table(X))
+
+    def anomaly_score(self, X: Any) -> Floats:
+        """The total of the detectors that fit each row. The higher, the more abnormal."""
+        return scoring.totals(self._model, scoring.score(self._model, self._table(X)))
 
     def to_frame(self) -> "pd.DataFrame":
         """A row for each rule and for the default, with figures from the training rows.
@@ -115,11 +119,11 @@ class RuleSet(Sequence[RuleView]):
 
         return rule_frame(self._model)
 
-    def evaluate(self, X: Any, y: Any, sample_weight: Any = None) -> "pd.DataFrame":
-        """The table of `to_frame`, measured on other rows."""
+    def evaluate(self, X: Any, y: Any = None, sample_weight: Any = None) -> "pd.DataFrame":
+        """The table of `to_frame`, measured on other rows. Only detectors can do without y."""
         return self.measured_on(X, y, sample_weight).to_frame()
 
-    def measured_on(self, X: Any, y: Any, sample_weight: Any = None) -> "RuleSet":
+    def measured_on(self, X: Any, y: Any = None, sample_weight: Any = None) -> "RuleSet":
         """The same rules and outcomes, with statistics from other rows."""
         from ifthen.data.truth import rows_with_truth
 

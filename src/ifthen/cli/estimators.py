@@ -6,10 +6,14 @@ from typing import Any
 
 import ifthen
 from ifthen.cli.learners import LEARNERS, TRANSFORMATIONS
-from ifthen.messages import IfthenError, find_name, option
+from ifthen.messages import IfthenError, find_name, name_key, option
 
 _TASKS = ("class", "number", "labels")
 _CONSTANTS = {"true": True, "false": False, "none": None}
+
+
+def finds_anomalies(learner: str | None) -> bool:
+    return name_key(learner or "") == "immune"
 
 
 def task_of(learner: str, task: str | None, likely_task: Callable[[bool], str]) -> str:
@@ -17,6 +21,12 @@ def task_of(learner: str, task: str | None, likely_task: Callable[[bool], str]) 
     if learner.strip().lower() == "trepan":
         raise IfthenError("TREPAN explains a black box, and has its own command: ifthen distill.")
     chosen = LEARNERS[find_name(learner, list(LEARNERS), "learner")]
+    if finds_anomalies(learner):
+        if task not in (None, "anomaly"):
+            raise IfthenError(
+                "--with immune finds anomalies, and predicts no class, label or number."
+            )
+        return "anomaly"
     if task is None and chosen.classifier == "MultiLabelLCS":
         return "labels"
     return find_name(task or likely_task(bool(chosen.regressor)), _TASKS, "task")

@@ -34,17 +34,20 @@ def evaluate(
     encoding: options.Encoding = "utf-8",
     as_json: options.Json = False,
 ) -> None:
-    """Measure a saved model on a table that has the true answers."""
+    """Measure a saved model on a table that has the true answers; detectors can do without."""
     from ifthen.cli import inputs, layout, quality_report, reports, summaries
-    from ifthen.evaluation.testing import tested_on
+    from ifthen.evaluation.testing import alarms_on, tested_on
     from ifthen.formats.figures import rule_records
 
     saved = ifthen.load(model).model
     with terminal.working(f"Measuring on {data.name!r}"):
         _, source, overrides = inputs.read_for(saved, data, context.params)
         target, confidence = (inputs.column_list(c, source.names) for c in (target, confidence))
-        watched = _watched(saved, positive)
-        measured, quality = tested_on(saved, source, overrides, target, confidence, watched)
+        if saved.task == "anomaly" and not confidence:
+            measured, quality = alarms_on(saved, source, overrides, target, positive)
+        else:
+            watched = _watched(saved, positive)
+            measured, quality = tested_on(saved, source, overrides, target, confidence, watched)
     if as_json:
         figures = summaries.quality_summary(measured, quality) or {}
         terminal.print_json(

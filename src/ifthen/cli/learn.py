@@ -26,7 +26,10 @@ def learn(
     target: Annotated[
         list[str] | None,
         optional(
-            "COLUMN", "The column to predict. Repeat it for several labels.", "--target", "-t"
+            "COLUMN",
+            "The column to predict, or of known outliers. Repeat it for several labels.",
+            "--target",
+            "-t",
         ),
     ] = None,
     output: options.Output = None,
@@ -89,8 +92,10 @@ def learn(
         cells, source = inputs.read_file(data, context.params, target or [])
         arguments: dict[str, Any] = {name: context.params[name] for name in _PASSED_ON}
         arguments |= inputs.column_options(context.params, source.names) | {"n_jobs": jobs or -1}
-        targets, others = inputs.targets_in(data, cells, target, labels, arguments["keep"])
-        arguments["ignore"] += others
+        targets: list[str] = []
+        if target or not estimators.finds_anomalies(learner):
+            targets, others = inputs.targets_in(data, cells, target, labels, arguments["keep"])
+            arguments["ignore"] += others
         arguments["confidence"] = inputs.column_list(confidence, source.names)
         if test:
             arguments["test"] = inputs.read_file(test, context.params, targets)[1]
@@ -119,7 +124,7 @@ def _estimator(source: "Source", targets: list[str], options: dict[str, Any]) ->
         learner, settings = "multilabel-lcs", ["fitness=accuracy", *settings]
     wants_labels = len(targets) > 1 or options["transform"] or options["confidence"]
     asked = options["task"] or ("labels" if wants_labels else None)
-    task = estimators.task_of(learner, asked, partial(_likely_task, source, targets[0], options))
+    task = estimators.task_of(learner, asked, partial(_likely_task, source, targets, options))
     estimator = estimators.estimator_for(learner, task, options["transform"], options["seed"])
     if options["confidence"] and not hasattr(estimator, "takes_confidence"):
         raise IfthenError(
@@ -128,10 +133,12 @@ def _estimator(source: "Source", targets: list[str], options: dict[str, Any]) ->
     return task, estimators.configured(estimator, settings)
 
 
-def _likely_task(source: "Source", target: str, options: dict[str, Any], or_number: bool) -> str:
+def _likely_task(
+    source: "Source", targets: list[str], options: dict[str, Any], or_number: bool
+) -> str:
     from ifthen.cli.inputs import overrides_of
     from ifthen.evaluation.targets import likely_task, lists_labels
 
     if or_number:
-        return likely_task(source, overrides_of(options, source.names), target)
-    return "labels" if lists_labels(source, target) else "class"
+        return likely_task(source, overrides_of(options, source.names), targets[0])
+    return "labels" if lists_labels(source, targets[0]) else "class"

@@ -25,6 +25,7 @@ LEARNERS = {
     "mmac": Learner("MMAC", "MMACClassifier"),
     "lcs": Learner("a classifier system", "LCSClassifier", "LCSRegressor"),
     "multilabel-lcs": Learner("a multi-label classifier system", "MultiLabelLCS"),
+    "immune": Learner("negative selection", "NegativeSelectionDetector"),
 }
 # What `--transform` offers, from `ifthen.multilabel`.
 TRANSFORMATIONS = {

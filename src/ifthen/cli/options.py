@@ -25,7 +25,10 @@ DataFile = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Positive = Annotated[
-    str | None, optional("CLASS", "The class that must not be missed; by default a rare one.")
+    str | None,
+    optional(
+        "CLASS", "The class that must not be missed, or that marks outliers; by default a rare one."
+    ),
 ]
 Confidence = Annotated[
     list[str] | None, repeatable("COLUMN", "The labels' confidences, from 0 to 1.")

@@ -4,8 +4,10 @@ from ifthen.cli import numerals
 from ifthen.cli.layout import print_paragraph, print_table
 from ifthen.cli.numerals import amount, share
 from ifthen.formats.phrases import label
+from ifthen.messages import count
 from ifthen.rules.model import Model
 from ifthen.rules.quality import (
+    AlarmQuality,
     AnyQuality,
     ClassQuality,
     Fidelity,
@@ -26,12 +28,31 @@ def print_quality(model: Model, quality: AnyQuality, heading: str) -> None:
     print_paragraph(heading, bold=True)
     if isinstance(quality, NumberQuality):
         _print_errors(quality)
+    elif isinstance(quality, AlarmQuality):
+        _print_alarms(quality)
     elif isinstance(quality, LabelQuality):
         _print_losses(quality)
         _print_recalls("Label", model, quality.labels)
     else:
         _print_accuracy(model, quality)
         _print_classes(model, quality)
+
+
+def _print_alarms(quality: AlarmQuality) -> None:
+    found = quality.outliers
+    if quality.interval:
+        low, high = map(share, quality.interval)
+        rows = count(quality.rows, "normal row" if found else "row")
+        rate = share(quality.alarm_rate)
+        name = "False alarms" if found else "Alarm rate"
+        print(f"{name:12}  {rate:>6}  of {rows}; 95% interval {low} to {high}")
+    if not found:
+        print_paragraph("No row is a known outlier. If all are normal, these are false alarms.")
+        return
+    print(f"Recall        {share(found.recall):>6}  of {count(found.rows, 'known outlier')}")
+    print(f"Precision     {share(found.precision):>6}  of the alarms are known outliers")
+    if found.roc_auc is not None:
+        print(f"ROC AUC       {found.roc_auc:6.3f}  guessing gives 0.5")
 
 
 def _print_errors(quality: NumberQuality) -> None:

@@ -14,7 +14,7 @@ from ifthen.cli.rule_table import gives_points, print_rule_table
 from ifthen.formats import text
 from ifthen.formats.phrases import label, word
 from ifthen.messages import count
-from ifthen.rules.model import Model, Record
+from ifthen.rules.model import Model, Record, Statistics
 from ifthen.rules.schema import Kind
 
 _MOST_CLASSES_NAMED = 6
@@ -53,6 +53,8 @@ def _print_target(model: Model) -> None:
     if seen and model.task == "number":
         mean = numerals.amount(seen.sums[0] / seen.covered)
         print_paragraph(f"Predicting {target} as a number, whose mean is {mean}.")
+    if seen and model.task == "anomaly":
+        _print_normal_rows(model, seen)
     if not seen or not model.has_probabilities:
         return
     sizes = sorted(zip(seen.sums, model.outputs, strict=True), key=lambda s: -s[0])
@@ -65,6 +67,14 @@ def _print_target(model: Model) -> None:
         print_paragraph(f"Classes of {target}: {', '.join(named)}.")
     else:
         print_paragraph(f"The black box's answers on the training rows: {', '.join(named)}.")
+
+
+def _print_normal_rows(model: Model, seen: Statistics) -> None:
+    words = f"Rows taken as normal: {numerals.rows(seen.covered - seen.sums[0])}."
+    if model.target and (mark := model.record.outlier_class) is not None:
+        marked = f"{word(model.target)} = {label(mark)}"
+        words += f" Known outliers, with {marked}, left out: {numerals.rows(seen.sums[0])}."
+    print_paragraph(words)
 
 
 def print_rules(model: Model, figures_from: str, rightness: str = "Precision") -> None:
@@ -93,6 +103,8 @@ def _meaning_of_figures(model: Model) -> str:
     if gives_points(model):
         first = "class" if model.task == "class" else "label"
         return f" Rate is the share of its rows that have the {first} it names first."
+    if model.task == "anomaly" and model.training and model.training.sums[0]:
+        return " Precision is the share of its rows that are known outliers."
     if model.task == "labels":
         return " Precision is how often its rows have the labels it gives, or lack those it denies."
     return ""

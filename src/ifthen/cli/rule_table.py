@@ -63,6 +63,8 @@ def _figures(
         columns["Coverage"] = [numerals.share(record.get("coverage")) for record in records]
     if model.task == "number":
         return columns | {"Mean": [numerals.amount(record.get("mean")) for record in records]}
+    if model.task == "anomaly" and "precision" not in records[0]:
+        return columns
     scored = scored_class(model)
     if scored is not None:
         # Points for the class and points against it are both judged by its share of the rows.

@@ -13,7 +13,7 @@ from ifthen.formats.label_reasons import LabelExplanation, label_explanations
 from ifthen.formats.phrases import label, number
 from ifthen.messages import remark
 from ifthen.rules import scoring
-from ifthen.rules.model import Model
+from ifthen.rules.model import ANOMALY, Model
 from ifthen.rules.table import Table
 
 
@@ -34,6 +34,9 @@ def _answers(model: Model, table: Table, explain: bool) -> Iterator[tuple[str, A
     if model.task == "labels":
         yield "prediction", _listed(names, predicted)
         yield from ((f"prediction_{name}", predicted[:, i]) for i, name in enumerate(names))
+    elif model.task == "anomaly":
+        yield "prediction", pa.array([ANOMALY, "normal"]).take((predicted + 1) // 2)
+        yield "score", scoring.totals(model, scores)
     else:
         is_mixed = len(set(map(type, model.outputs))) > 1
         yield "prediction", pa.array(map(as_text, predicted) if is_mixed else predicted)

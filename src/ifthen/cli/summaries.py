@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 from ifthen.formats.figures import rule_records
 from ifthen.formats.text import to_text
 from ifthen.rules.model import Model
-from ifthen.rules.quality import AnyQuality, LabelQuality, NumberQuality
+from ifthen.rules.quality import AlarmQuality, AnyQuality, LabelQuality, NumberQuality
 
 
 def model_summary(model: Model) -> dict[str, Any]:
@@ -17,7 +17,7 @@ def model_summary(model: Model) -> dict[str, Any]:
     return {
         "target": model.target,
         "task": model.task,
-        "classes": None if model.task == "number" else model.outputs,
+        "classes": None if model.gives_number else model.outputs,
         "columns": {column.name: column.kind for column in model.schema.columns},
         "n_rules": len(model.rules),
         "n_conditions": sum(rule.size for rule in model.rules),
@@ -43,7 +43,7 @@ def _imitation_summary(model: Model) -> dict[str, Any]:
 def quality_summary(model: Model, quality: AnyQuality | None) -> dict[str, Any] | None:
     if quality is None:
         return None
-    if isinstance(quality, NumberQuality):
+    if isinstance(quality, NumberQuality | AlarmQuality):
         return asdict(quality)
     if isinstance(quality, LabelQuality):
         by_label = zip(model.outputs, quality.labels, strict=True)

@@ -1,7 +1,7 @@
 """What is to be predicted, and how much each row counts."""
 
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -38,7 +38,7 @@ class Numbers:
     def truth(self) -> Floats:
         return self.values[:, None]
 
-    def take(self, rows: Indices) -> "Numbers":
+    def take(self, rows: Indices) -> Self:
         return replace(self, values=self.values[rows])
 
     def followed_by(self, other: "Numbers") -> "Numbers":

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ifthen.data.labels import labels_of
+from ifthen.data.outliers import outliers_of
 from ifthen.data.target import numbers_of, target_of, weights_of
 from ifthen.messages import IfthenError, count
 from ifthen.rules.model import Model
@@ -15,6 +16,8 @@ def rows_with_truth(
 ) -> tuple[Table, Truth, Floats]:
     """The rows whose answer is known, their answers and their weights."""
     truth: Truth
+    if y is None and model.task != "anomaly":
+        raise IfthenError("These rules are measured against the true answers; give y.")
     if model.picks_one:
         target = target_of(y)
         truth, rows = target.among(model.outputs), target.labelled_rows()
@@ -22,7 +25,8 @@ def rows_with_truth(
         labels = labels_of(y, known=model.outputs).among(model.outputs)
         truth, rows = labels.truth, labels.labelled_rows()
     else:
-        numbers = numbers_of(y)
+        is_anomaly, mark = model.task == "anomaly", model.record.outlier_class
+        numbers = outliers_of(y, table.n_rows, mark) if is_anomaly else numbers_of(y)
         truth, rows = numbers.truth, numbers.labelled_rows()
     require_same_length(table, len(truth))
     weights = weights_of(sample_weight, table.n_rows)

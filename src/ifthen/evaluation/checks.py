@@ -24,9 +24,11 @@ _MANY_REPEATS = 0.1
 def remark_on_data(table: Table, target: Target | Numbers | Labels) -> None:
     kinds = {column.name: column.kind for column in table.schema.columns}
     numbers = {name: values for name, values in table.values.items() if kinds[name] == "number"}
-    if isinstance(target, Numbers):
+    if isinstance(target, Numbers) and target.task == "number":
         numbers = {target.name or "": target.values, **numbers}
     remark_on_gap_codes(numbers)
+    if target.task == "anomaly":
+        return
     rows = np.random.default_rng(0).permutation(table.n_rows)[:_SAMPLE_ROWS]
     if isinstance(target, Labels):
         _remark_on_giveaways(_label_giveaways(table.take(rows), target.take(rows)), "a label")

@@ -14,9 +14,10 @@ from ifthen.data.sources import Source
 from ifthen.data.tables import infer_table, remark_on_set_aside, require_a_column
 from ifthen.data.target import Numbers, Target
 from ifthen.data.typist import Typist
+from ifthen.evaluation.alarms import known_outliers
 from ifthen.evaluation.targets import target_to_learn
 from ifthen.messages import IfthenError, find_name, listing, option, remark
-from ifthen.rules.model import Task
+from ifthen.rules.model import Label, Task
 from ifthen.rules.schema import Column
 from ifthen.rules.table import Coded, Floats, Indices, Table, Values, gaps
 
@@ -40,6 +41,7 @@ def dataset_of(
     keep: Names,
     group: str | None,
     time: str | None,
+    positive: Label | None = None,
 ) -> Dataset:
     """The rows that have an answer."""
     group, time = (name and find_name(name, source.names) for name in (group, time))
@@ -53,6 +55,8 @@ def dataset_of(
     if task == "labels":
         answers = labels_in(source, overrides, targets, confidence)
         ignored |= _unnamed_confidences(inputs.without(*ignored, *kept), answers)
+    elif task == "anomaly":
+        answers = known_outliers(source, overrides, targets, positive)
     else:
         answers = target_to_learn(typist, source.names.index(targets[0]), task)
     table = inputs_of(inputs, overrides, ignored, kept)

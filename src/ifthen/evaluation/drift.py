@@ -12,9 +12,12 @@ def remark_on_novelties(model: Model, table: Table) -> None:
         if isinstance(values, Coded) and column.categories:
             _remark_on_unseen(column, values)
         if column.complete and (n_gaps := int(gaps(values).sum())):
+            effect = (
+                "that may raise the alarm" if model.task == "anomaly" else "a test on a gap fails"
+            )
             remark(
                 f"Column {column.name!r} has {count(n_gaps, 'gap')}, and had none in training; "
-                "a test on a gap fails."
+                f"{effect}."
             )
 
 

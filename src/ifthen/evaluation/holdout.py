@@ -10,10 +10,12 @@ from joblib import Parallel, delayed
 
 from ifthen import progress
 from ifthen.data.labels import Labels
+from ifthen.data.outliers import Outliers
 from ifthen.data.overrides import Overrides
 from ifthen.data.sources import source_of
 from ifthen.data.target import Numbers
 from ifthen.evaluation import checks
+from ifthen.evaluation.alarms import alarm_quality_of, alarms_of
 from ifthen.evaluation.dataset import Dataset
 from ifthen.evaluation.labels import label_answers_of, label_quality_of
 from ifthen.evaluation.residuals import number_quality_of, residuals_of
@@ -60,6 +62,9 @@ class Holdout:
             source = source_of(self.test)
             return tested_on(model, source, overrides, positive=positive).quality
         target, (plan, groups) = dataset.target, self._plan(dataset)
+        if isinstance(target, Outliers):
+            alarms = self._answers(dataset, plan, fit, alarms_of)
+            return alarm_quality_of(alarms, target, plan.method, groups)
         if isinstance(target, Numbers):
             residuals = self._answers(
                 dataset, plan, fit, partial(residuals_of, truth=target.values)
@@ -76,7 +81,9 @@ class Holdout:
             return later_periods(dataset.times, self.time or ""), None
         target, (groups, by) = dataset.target, self._groups(dataset)
         strata: Indices = np.zeros(len(target), np.intp)
-        if not isinstance(target, Numbers):
+        if isinstance(target, Outliers):
+            strata = target.values.astype(np.intp)
+        elif not isinstance(target, Numbers):
             strata = target.sets.codes if isinstance(target, Labels) else target.codes
         return shuffled_folds(strata, self.seed, groups, by, self.is_slow), groups
 

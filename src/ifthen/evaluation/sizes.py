@@ -13,7 +13,7 @@ from ifthen.evaluation.study import default_estimator, learn
 from ifthen.learners import settings
 from ifthen.learners.scored.estimators import MOST_CONDITIONS, ScoredRules
 from ifthen.messages import IfthenError, Remark, count
-from ifthen.rules.quality import LabelQuality, Quality
+from ifthen.rules.quality import LabelQuality, NumberQuality, Quality
 from ifthen.ruleset import RuleSet
 
 _USUAL_SIZES = (1, 2, 4, 7, 12, 20, 35, 60, 100)
@@ -126,7 +126,7 @@ def _checked(sizes: Iterable[int]) -> list[int]:
 
 def _figures(rules: RuleSet) -> dict[str, float | None]:
     quality = rules.record.held_out
-    assert quality
+    assert isinstance(quality, Quality | NumberQuality | LabelQuality)
     low, high = quality.interval
     if isinstance(quality, Quality):
         rare = {"average_precision": quality.rare.average_precision} if quality.rare else {}

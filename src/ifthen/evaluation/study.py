@@ -34,7 +34,7 @@ _READING = ("categorical", "numeric", "missing", "decimal", "date_order")
 
 def learn(
     data: Any,
-    target: Names,
+    target: Names = (),
     estimator: RuleLearner | None = None,
     *,
     task: str | None = None,
@@ -61,6 +61,7 @@ def learn(
     Args:
         data: A table with the target in it.
         target: The column to predict; or several, each with one label; or one that lists labels.
+            A detector needs none, but takes a column that marks known outliers.
         estimator: The learner; by default scored rules, or `MultiLabelLCS` for confidences.
         task: "class", "number" or "labels"; by default, what the target looks like.
         confidence: The columns with the labels' confidences.
@@ -68,6 +69,7 @@ def learn(
         keep: Columns to use although they would be set aside.
         categorical, numeric, missing, decimal, date_order: As for `read`.
         positive: The class that must not be missed; by default the rarest, if it is rare.
+            For a detector, the class that marks the outliers.
         rebalance: Whether to choose a cut-off, and rebalance, when the rules miss that class.
         group: A column whose rows are held out together, such as a patient.
         time: A column of dates or numbers; later rows are predicted from earlier ones.
@@ -89,6 +91,7 @@ def learn(
     holdout = Holdout(group, time, test, group_repeats, estimate, seed, n_jobs, is_slow)
     overrides = resolve_overrides(source.names, categorical, numeric, missing, decimal, date_order)
     roles: dict[str, Any] = {"ignore": ignore, "keep": keep, "group": group, "time": time}
+    roles["positive"] = positive
     dataset = dataset_of(source, overrides, targets, kind, confidence=confidences, **roles)
     watch = _watch(dataset.target, positive)
     checks.remark_on_data(dataset.table, dataset.target)
@@ -111,6 +114,8 @@ def default_estimator(
     """The learner and the task that `learn`'s options name, or that the target suggests."""
     source, task, seed = source_of(data), options.get("task"), options.get("seed", 0)
     targets = columns_named(target, source)
+    if not targets:
+        raise IfthenError("Name the column to predict, or give a NegativeSelectionDetector.")
     if options.get("confidence"):
         from ifthen.learners.lcs.multilabel import MultiLabelLCS
 
@@ -126,7 +131,8 @@ def default_estimator(
 def _watch(target: Target | Numbers | Labels, positive: Label | None) -> Watch | None:
     if isinstance(target, Target):
         return class_to_watch(target.classes, target.counts(), positive)
-    require_no_class(positive, target.task)
+    if target.task != "anomaly":
+        require_no_class(positive, target.task)
     return None
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import cast
 
+from sklearn.base import is_outlier_detector
+
 from ifthen.data.overrides import Names
 from ifthen.data.sources import Source
 from ifthen.evaluation.targets import lists_labels
@@ -32,6 +34,8 @@ def task_for(
     confidence: Sequence[str],
 ) -> Task:
     name = type(estimator).__name__
+    if is_outlier_detector(estimator):
+        return _anomaly_task(name, asked, targets, confidence)
     if not targets:
         raise IfthenError("Name the column to predict.")
     if confidence and not getattr(estimator, "takes_confidence", False):
@@ -49,3 +53,11 @@ def task_for(
     if len(targets) > 1 and task != "labels":
         raise IfthenError(f"Several targets are a label each; {option('task', task)} takes one.")
     return task
+
+
+def _anomaly_task(
+    name: str, asked: str | None, targets: Sequence[str], confidence: Sequence[str]
+) -> Task:
+    if asked not in (None, "anomaly") or confidence or len(targets) > 1:
+        raise IfthenError(f"{name} finds anomalies, and takes at most a column of known outliers.")
+    return "anomaly"

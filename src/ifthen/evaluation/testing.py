@@ -14,6 +14,7 @@ from ifthen.data.tables import conform_table
 from ifthen.data.target import Numbers, target_from
 from ifthen.data.truth import rows_with_truth
 from ifthen.data.typist import Typist
+from ifthen.evaluation.alarms import alarm_quality_of, alarms_of, known_outliers
 from ifthen.evaluation.checks import remark_on_gap_codes
 from ifthen.evaluation.drift import remark_on_novelties
 from ifthen.evaluation.labels import label_answers_of, label_quality_of
@@ -21,7 +22,7 @@ from ifthen.evaluation.residuals import number_quality_of, residuals_of
 from ifthen.evaluation.targets import numbers_in
 from ifthen.messages import IfthenError, find_name, name_key, option
 from ifthen.rules.metrics import answers_of, quality_of
-from ifthen.rules.model import Model
+from ifthen.rules.model import Label, Model
 from ifthen.rules.quality import AnyQuality
 from ifthen.rules.schema import Column
 from ifthen.rules.statistics import measured
@@ -47,15 +48,15 @@ def tested_on(
     """The columns with the answers have the names that they had in training, unless given."""
     if model.task == "action":
         raise IfthenError("A policy is measured by the rewards that it earns, not on a table.")
+    if model.task == "anomaly" and not confidence:
+        return alarms_on(model, source, overrides, targets)
     targets = [find_name(name, source.names) for name in targets or _targets_of(model)]
     if model.task != "labels" and (len(targets) > 1 or confidence):
         raise IfthenError("These rules have one target, and no confidences.")
     if not confidence and _keys(model.confidence_columns) <= _keys(source.names):
         confidence = model.confidence_columns
     confidence = [find_name(name, source.names) for name in confidence]
-    inputs = source.without(*targets, *confidence)
-    table = conform_table(inputs, model.schema, model.tested_columns(), overrides)
-    remark_on_novelties(model, table)
+    table = _inputs(model, source.without(*targets, *confidence), overrides)
     if model.task == "labels":
         labels = labels_in(source, overrides, targets, confidence, model.outputs)
         if len(targets) == len(model.outputs) > 1 and not _keys(targets) & _keys(model.outputs):
@@ -76,6 +77,36 @@ def tested_on(
     answers = answers_of(model, table, np.arange(table.n_rows), positive)
     quality = quality_of([answers], truth, len(model.outputs), _METHOD, positive)
     return Tested(measured(model, table, truth, weights), quality)
+
+
+def alarms_on(
+    model: Model,
+    source: Source,
+    overrides: Overrides,
+    targets: Sequence[str] = (),
+    outlier_class: Label | None = None,
+) -> Tested:
+    """Detectors are measured against known outliers only if the table has a column of them."""
+    if len(targets) > 1:
+        raise IfthenError("Detectors take one column of known outliers.")
+    if not source.n_rows:
+        raise IfthenError("The table has no rows.")
+    if not targets and model.target and _keys([model.target]) <= _keys(source.names):
+        targets = [model.target]
+    targets = [find_name(name, source.names) for name in targets]
+    outliers = known_outliers(source, overrides, targets, outlier_class, model.record.outlier_class)
+    rows = outliers.labelled_rows()
+    table = _inputs(model, source.without(*targets), overrides).take(rows)
+    outliers = outliers.take(rows)
+    alarms = alarms_of(model, table, np.arange(table.n_rows))
+    quality = alarm_quality_of([alarms], outliers, _METHOD)
+    return Tested(measured(model, table, outliers.truth, np.ones(table.n_rows)), quality)
+
+
+def _inputs(model: Model, source: Source, overrides: Overrides) -> Table:
+    table = conform_table(source, model.schema, model.tested_columns(), overrides)
+    remark_on_novelties(model, table)
+    return table
 
 
 def _tested_on_numbers(model: Model, table: Table, numbers: Numbers) -> Tested:

@@ -60,7 +60,8 @@ def _figures(model: Model, block: Block, rule: Rule) -> dict[str, Any]:
     rate = _ratio(claim.weight_in(own), own.covered)
     if model.task == "number":
         figures["mean"] = rate
-    else:
+    # Detectors can be right only about known outliers.
+    elif model.task != "anomaly" or every.sums[0]:
         base_rate = _ratio(claim.weight_in(every), every.covered)
         figures["correct"] = _tidy(claim.weight_in(own))
         figures["precision"] = rate

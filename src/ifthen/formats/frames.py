@@ -12,7 +12,7 @@ from ifthen.formats.figures import numbered_rules, rule_records
 from ifthen.formats.label_reasons import label_explanations
 from ifthen.formats.phrases import Phrases
 from ifthen.rules import scoring
-from ifthen.rules.explaining import Reasons, reasons
+from ifthen.rules.explaining import DEFAULT, Reasons, reasons
 from ifthen.rules.model import Label, Model
 from ifthen.rules.table import Indices, Table
 
@@ -42,7 +42,8 @@ def explanation_frame(model: Model, table: Table, original: Any) -> pd.DataFrame
     }
     per_row = {name: pd.Series(column).array.take(positions) for name, column in columns.items()}
     index = original.index if isinstance(original, pd.DataFrame) else None
-    return pd.DataFrame({"prediction": predicted, **per_row}, index=index)
+    graded = {"score": scoring.totals(model, scores)} if model.task == "anomaly" else {}
+    return pd.DataFrame({"prediction": predicted, **graded, **per_row}, index=index)
 
 
 def label_tuples(model: Model, flags: NDArray[Any]) -> list[tuple[Label, ...]]:
@@ -59,8 +60,20 @@ def explanations(
         distinct, positions = _distinct(reasons(model, table, scores), table.n_rows)
     else:
         distinct, positions = list(_list_reasons(model)), scores.positions
-    spelt = [Explanation(r, s, "; ".join(texts[number] for number in r)) for r, s in distinct]
+    if model.task == "anomaly":
+        distinct = list(map(_strongest_first, distinct))
+    spelt = [
+        Explanation(r, s, "; ".join(map(texts.__getitem__, r)) or "no rule fits")
+        for r, s in distinct
+    ]
     return spelt, positions
+
+
+def _strongest_first(found: _Shares) -> _Shares:
+    """The detectors that fired, without a base that gives nothing."""
+    pairs = sorted(zip(*found, strict=True), key=lambda pair: -pair[1])
+    kept = [(rule, share) for rule, share in pairs if share or rule != DEFAULT]
+    return tuple(rule for rule, _ in kept), tuple(share for _, share in kept)
 
 
 def _list_reasons(model: Model) -> Iterator[_Shares]:

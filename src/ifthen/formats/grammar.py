@@ -57,7 +57,7 @@ _GRAMMAR = rf"""
     ?name: WORD | STRING
     ?value: WORD | STRING | NUMBER | DATE
 
-    TASK: /(class|labels|number|action)\b/i
+    TASK: /(class|labels|number|action|anomaly)\b/i
     LINKING: /(none|softmax|logistic|calibrated)\b/i
     KIND: /(number|category|boolean|date)\b/i
     COMBINATION: /(first|vote|add)\b/i

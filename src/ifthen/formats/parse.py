@@ -9,7 +9,7 @@ from ifthen.formats.grammar import name_of, syntax_tree
 from ifthen.formats.parse_conditions import ConditionReader
 from ifthen.formats.parse_outcomes import OutcomeReader, label_of, labels_named
 from ifthen.messages import IfthenError
-from ifthen.rules.model import Block, Label, Model, Rule
+from ifthen.rules.model import ANOMALY, Block, Label, Model, Rule
 from ifthen.rules.scoring import favoured
 
 
@@ -50,6 +50,8 @@ class _ModelReader:
     def _read_outputs(self, listed: Any, blocks: list[Any]) -> tuple[Label, ...]:
         if self._task == "number":
             return (self._target or "number",)
+        if self._task == "anomaly":
+            return (ANOMALY,)
         if listed is not None:
             return tuple(map(label_of, listed.children))
         named = {label for block in blocks for label in labels_named(block)}
@@ -75,7 +77,8 @@ class _ModelReader:
 
     def _block(self, node: Any) -> Block:
         parts = _rule_nodes(node)
-        implied = "add" if parts and parts[0].data == "base" else "first"
+        has_base = bool(parts) and parts[0].data == "base"
+        implied = "add" if has_base or self._task == "anomaly" else "first"
         sets, combine = node.children[:2] if node.data == "block" else (None, implied)
         way: Any = combine.lower()
         with _at(node):

@@ -34,9 +34,9 @@ class OutcomeReader:
 
     def outcome(self, node: Any) -> Outcome:
         pairs = list(zip(node.children[::2], node.children[1::2], strict=True))
-        if self._task == "number" and pairs:
+        if self._task in ("number", "anomaly") and pairs:
             if len(pairs) > 1 or getattr(pairs[0][0], "type", "") != "NUMBER" or pairs[0][1]:
-                raise IfthenError("These rules predict a number, so an outcome is one number.")
+                raise IfthenError("These rules give a number, so an outcome is one number.")
             return (float(pairs[0][0]),)
         has_labels = self._task == "labels" and not self.sets
         if has_labels and len(pairs) == 1 and not isinstance(pairs[0][0], Token):

@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 from ifthen.rules.combining import spoken
 from ifthen.rules.conditions import AtLeast, Category, Condition, Interval, Missing
 from ifthen.rules.decimals import exact, share_remainder
-from ifthen.rules.model import Block, Label, Model, Outcome, Rule
+from ifthen.rules.model import Block, Label, Model, Outcome, Rule, Statistics
 from ifthen.rules.schema import BOOLEANS, Schema
 from ifthen.rules.scoring import favoured
 
@@ -104,7 +104,7 @@ class Phrases(ConditionPhrases):
 
     def outcome(self, block: Block, rule: Rule) -> str:
         values = [value or 0.0 for value in rule.outcome]
-        if self._model.task == "number":
+        if self._model.gives_number:
             return self._points(block, values[0]) if spoken(rule.outcome) else "()"
         if self._holds_shares(block, rule):
             return self._shares(block, favoured(self._model, block, rule), values)
@@ -125,6 +125,8 @@ class Phrases(ConditionPhrases):
         if block.combine != "add":
             chosen = self.name(block, favoured(self._model, block, rule)) if block.sets else ""
             return (conditions or "no rule fits") + (chosen and f", so {chosen}")
+        if self._model.task == "anomaly" and conditions and rule.statistics:
+            conditions = f"{_normal_rows_have(rule.statistics, self._model)} {conditions}"
         if output is None or block.sets:
             return f"{conditions or 'base'} ({self.outcome(block, rule)})"
         return f"{conditions or 'base'} ({self._points(block, rule.outcome[output] or 0)})"
@@ -176,6 +178,15 @@ class Phrases(ConditionPhrases):
             if chances[name] > rest
         )
         return f"{{{', '.join(listed)}{f'; others {percent(rest)}' * (rest > 0)}}}"
+
+
+def _normal_rows_have(own: Statistics, model: Model) -> str:
+    """How many of the rows that a detector was measured on, less the known outliers, it matches."""
+    n_matched, n_rows = (each.covered - each.sums[0] for each in (own, model.training or own))
+    if math.isclose(own.covered, own.sums[0]):
+        return "no normal row has"
+    matched, every = (f"{n:,.0f}" if n >= 1000 else f"{n:.4g}" for n in (n_matched, n_rows))
+    return f"{matched} of {every} normal rows {'has' if matched == '1' else 'have'}"
 
 
 def _are_shares(outcome: Outcome) -> bool:

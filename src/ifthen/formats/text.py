@@ -34,6 +34,8 @@ def to_text(model: Model) -> str:
 
 def link_in_words(model: Model) -> str:
     """How a scorecard's totals become probabilities, or blocks' choices become labels."""
+    if model.task == "anomaly":
+        return "A row's total is its anomaly score, which raises the alarm from the cut-off up."
     if model.link == "logistic":
         return (
             "Each label has its own total, and is given from 0 up. Its probability is "
@@ -61,6 +63,8 @@ def link_in_words(model: Model) -> str:
 
 
 def cutoff_in_words(model: Model, cutoff: float) -> str:
+    if model.task == "anomaly":
+        return f"a total of {number(cutoff)}"
     if model.link == "none":
         return f"a probability of {percent(cutoff)}"
     if model.link == "logistic" or len(model.outputs) == 2:
@@ -104,7 +108,7 @@ def wrap(parts: list[str], width: int = WIDTH) -> str:
 
 def _header(model: Model) -> Iterator[str]:
     target = "" if model.target is None else f" {word(model.target)}"
-    outputs = "" if model.task == "number" else f": {', '.join(map(label, model.outputs))}"
+    outputs = "" if model.gives_number else f": {', '.join(map(label, model.outputs))}"
     yield wrap([f"predict {model.task}{target}{outputs}"])
     if model.task == "action":
         yield "# An outcome is an action, then the payoff expected of it. The highest is taken."

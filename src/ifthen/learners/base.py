@@ -35,7 +35,7 @@ from ifthen.learners import settings
 from ifthen.learners.finishing import finished_model, record_of
 from ifthen.learners.training import ClassTraining, Training, label_training, usable_rows
 from ifthen.messages import IfthenError, remark
-from ifthen.rules.model import Block, Link
+from ifthen.rules.model import Block, Link, Outcome
 from ifthen.rules.scoring import label_array
 from ifthen.rules.table import Floats, Table
 from ifthen.rules.tree import Tree
@@ -57,6 +57,7 @@ class Learned(NamedTuple):
     # The rows that were learned from, where they are not those that were given.
     training: Training[Any] | None = None
     link: Link = "none"
+    cutoffs: Outcome = ()
 
 
 class RuleLearner(BaseEstimator, ABC):  # type: ignore[misc]
@@ -106,11 +107,12 @@ class RuleLearner(BaseEstimator, ABC):  # type: ignore[misc]
         self, training: Training[Any], learn: Callable[[Any, int], Learned], seed: int
     ) -> Self:
         with progress.listening(_print_progress) if self.verbose else nullcontext():
-            block, data_hash, importances, tree, details, used, link = learn(training, seed)
+            learned = learn(training, seed)
+        block, data_hash, importances, tree, details, used, link, cutoffs = learned
         found = {"set_aside": training.table.set_aside, "importances": dict(importances)}
         record = replace(record_of(self, seed), data_hash=data_hash, tree=tree, **found, **details)
         blocks = block if isinstance(block, list) else [block]
-        self._adopt(RuleSet(finished_model(blocks, used or training, record, link)))
+        self._adopt(RuleSet(finished_model(blocks, used or training, record, link, cutoffs)))
         return self
 
     def _checked(self, y: Any) -> Any:

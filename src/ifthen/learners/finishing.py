@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ifthen.data.raw import as_text
 from ifthen.learners.training import Training
 from ifthen.rules.conditions import tests_in
-from ifthen.rules.model import Block, Link, Model, Record
+from ifthen.rules.model import Block, Link, Model, Outcome, Record
 from ifthen.rules.schema import Column
 from ifthen.rules.statistics import totals_of
 from ifthen.rules.table import Coded, Values, gaps
@@ -17,7 +17,11 @@ from ifthen.version import VERSION
 
 
 def finished_model(
-    blocks: Sequence[Block], training: Training[Any], record: Record, link: Link = "none"
+    blocks: Sequence[Block],
+    training: Training[Any],
+    record: Record,
+    link: Link = "none",
+    cutoffs: Outcome = (),
 ) -> Model:
     table, target = training.table, training.target
     tested = {test.column for b in blocks for rule in b.rules for test in tests_in(rule.conditions)}
@@ -35,6 +39,7 @@ def finished_model(
         target.outputs,
         tuple(blocks),
         link,
+        cutoffs,
         training=totals,
         record=record,
         confidence_columns=getattr(target, "confidence_columns", ()),

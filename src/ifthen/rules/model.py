@@ -12,7 +12,7 @@ from ifthen.rules.schema import Column, Schema
 from ifthen.rules.tree import Tree
 
 Label = bool | int | float | str
-Task = Literal["class", "labels", "number", "action"]
+Task = Literal["class", "labels", "number", "action", "anomaly"]
 Combine = Literal["first", "vote", "add"]
 Link = Literal["none", "softmax", "logistic", "calibrated"]
 # A number for each output, or None where a rule is silent on it.
@@ -25,9 +25,12 @@ _LINKS = {
     "labels": ("none", "logistic", "calibrated"),
     "number": ("none",),
     "action": ("none",),
+    "anomaly": ("none",),
 }
+# The one output of detectors, whose total raises the alarm from its cut-off up.
+ANOMALY = "anomaly"
 # Dates are printed with Python's calendar, which spans the years 1 to 9999.
-_EARLIEST, _LATEST = -62135596800, 253402300799
+EARLIEST, LATEST = -62135596800, 253402300799
 
 
 class Statistics(Plain, frozen=True):
@@ -35,7 +38,7 @@ class Statistics(Plain, frozen=True):
 
     covered: float
     matched: float
-    # Over the covered rows: the weight of each class or label, or the weighted sum of a number.
+    # Over the covered rows: the weight of each class, label or known outlier, or a number's sum.
     sums: tuple[float, ...]
 
 
@@ -89,6 +92,8 @@ class Record(Plain, frozen=True):
     # For rules that imitate a black box: the rows that it was asked about, and how well they do.
     queries: int | None = None
     fidelity: Fidelity | None = None
+    # For detectors: the class of the target that marked the known outliers.
+    outlier_class: Label | None = None
 
 
 class Model(Plain, frozen=True):
@@ -130,6 +135,11 @@ class Model(Plain, frozen=True):
         return self.task in ("class", "action")
 
     @property
+    def gives_number(self) -> bool:
+        """Whether an outcome is a bare number: an amount, or points towards an alarm."""
+        return self.task in ("number", "anomaly")
+
+    @property
     def has_probabilities(self) -> bool:
         return self.task in ("class", "labels")
 
@@ -162,7 +172,11 @@ def _check_outputs(model: Model) -> None:
     _require(model.link in _LINKS[model.task], f"The {model.link} link does not fit this task.")
     _require(len(model.cutoffs) in (0, n_outputs), "The cut-offs do not match the outputs.")
     _require(_is_finite(model.cutoffs), "Cut-offs must be finite.")
-    if model.cutoffs and model.task != "labels":
+    if model.task == "anomaly":
+        _require(model.outputs == (ANOMALY,), "Detectors have one output, the anomaly score.")
+        _require(all(b.combine == "add" for b in model.blocks), "Detectors add their points.")
+        _require(model.cutoffs not in ((), (None,)), "Detectors need a cut-off for the alarm.")
+    elif model.cutoffs and model.task != "labels":
         _require(None in model.cutoffs, "One class must be left without a cut-off.")
     _check_statistics(model.training, n_outputs)
     if fidelity := model.record.fidelity:
@@ -221,7 +235,7 @@ def _check_test(test: Test, column: Column | None) -> None:
     if isinstance(test, Category if column.is_ordered else Interval):
         raise IfthenError(f"A test on {test.column!r} does not fit a {column.kind} column.")
     if isinstance(test, Interval) and column.kind == "date":
-        inside = all(_EARLIEST <= (end or 0) <= _LATEST for end in (test.low, test.high))
+        inside = all(EARLIEST <= (end or 0) <= LATEST for end in (test.low, test.high))
         _require(inside, "Dates must lie in the years 1 to 9999.")
 
 

@@ -76,7 +76,27 @@ class LabelQuality(Plain, frozen=True, tag_field="task", tag="labels"):
         return task == "labels" and len(self.labels) == n_outputs
 
 
-AnyQuality = Quality | NumberQuality | LabelQuality
+class OutlierQuality(Plain, frozen=True):
+    rows: int
+    recall: float
+    # None where there is no alarm, and where there is no normal row to compare with.
+    precision: float | None
+    roc_auc: float | None
+
+
+class AlarmQuality(Plain, frozen=True, tag_field="task", tag="anomaly"):
+    method: str
+    # Those that are not known to be outliers, and the share of them that raise the alarm.
+    rows: int
+    alarm_rate: float | None
+    interval: tuple[float, float] | None
+    outliers: OutlierQuality | None
+
+    def fits(self, task: str, n_outputs: int) -> bool:
+        return task == "anomaly"
+
+
+AnyQuality = Quality | NumberQuality | LabelQuality | AlarmQuality
 
 
 class Accuracies(Plain, frozen=True):

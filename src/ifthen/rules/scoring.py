@@ -63,13 +63,15 @@ def confidences(model: Model, table: Table) -> Floats:
 
 
 def decide(model: Model, scores: Scores) -> NDArray[Any]:
-    """For each distinct output: a class's position, a flag for each label, or a number."""
+    """For each distinct output: a class's position, a flag for each label, a number or an alarm."""
     if model.task == "number":
         return scores.unshifted().ravel()
     if model.chooses_sets:
         return scores.outputs > 0
     given = model.cutoffs or (None,) * len(model.outputs)
     cutoffs = np.array([np.nan if cut is None else shifted(cut, scores.shift) for cut in given])
+    if model.task == "anomaly":
+        return np.asarray(scores.outputs[:, 0] >= cutoffs[0])
     if model.task == "labels":
         even = 0.0 if model.link == "logistic" else shifted(0.5, scores.shift)
         return np.asarray(scores.outputs >= np.where(np.isnan(cutoffs), even, cutoffs))
@@ -102,12 +104,21 @@ def predictions(model: Model, scores: Scores) -> NDArray[Any]:
         decided = label_array(model.outputs)[decided]
     elif model.task == "labels":
         decided = decided.astype(np.int64)
+    elif model.task == "anomaly":
+        decided = np.where(decided, -1, 1)
     return scores.per_row(decided)
+
+
+def totals(model: Model, scores: Scores) -> Floats:
+    """Each row's anomaly score."""
+    if model.task != "anomaly":
+        raise IfthenError("Only detectors give anomaly scores.")
+    return scores.unshifted().ravel()
 
 
 def probabilities(model: Model, scores: Scores) -> Floats:
     if not model.has_probabilities:
-        raise IfthenError("Rules for a number or an action give no probabilities.")
+        raise IfthenError("Rules for a number, an action or anomalies give no probabilities.")
     if scores.chances is not None:
         return scores.chances
     outputs = scores.unshifted()

@@ -1,0 +1,1 @@
+"""Negative selection: rules that describe where normal rows are not."""
