@@ -1,6 +1,8 @@
 """What `ifthen mine` prints: what was read, what was asked, and the best of what was found."""
 
 import math
+import re
+import textwrap
 from pathlib import Path
 from typing import Any
 
@@ -129,16 +131,17 @@ def _phrases(row: dict[str, Any]) -> list[str]:
 
 
 def _shown(item: str) -> str:
-    """Text from a file must not steer the terminal."""
-    return item if item.isprintable() else quoted(item)
+    """An item must not steer the terminal, nor read as two. A condition has its own quotes."""
+    is_clear = '"' in item or not re.search(r", | and | then ", item)
+    return item if item.isprintable() and is_clear else quoted(item)
 
 
 def _wrapped(phrases: list[str], room: int) -> str:
-    """Lines break between items."""
+    """Lines break between items, and within one only if it is too long."""
     lines = phrases[:1]
     for phrase in phrases[1:]:
         if cell_len(f"{lines[-1]} {phrase}") <= room:
             lines[-1] += f" {phrase}"
         else:
             lines.append(f"  {phrase}")
-    return "\n".join(lines)
+    return "\n".join(textwrap.fill(line, room, subsequent_indent="    ") for line in lines)

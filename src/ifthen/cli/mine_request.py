@@ -85,8 +85,13 @@ def _amount(name: str, text: str | None, counts: bool = True) -> float | None:
 
 def _read(path: Path, options: Options) -> Baskets:
     keywords = {name: options[name] for name in (*_AS_GIVEN, *_OF_FILE)}
-    keywords |= {name: inputs.column_list(options[name], ()) for name in _COLUMNS if options[name]}
+    keywords |= {name: _columns(options[name]) for name in _COLUMNS if options[name]}
     return read_baskets(path, missing=inputs.gap_codes(options["missing"]) or (), **keywords)
+
+
+def _columns(given: Iterable[str]) -> list[str]:
+    """The file's names are not known yet, so `a,b` is two columns and `a, b` is one."""
+    return inputs.column_list(given, [text for text in given if ", " in text])
 
 
 def _limits(baskets: Baskets, options: Options, support: float | None) -> dict[str, Any]:

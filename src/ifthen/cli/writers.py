@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,7 +14,7 @@ from ifthen.data.raw import as_text
 from ifthen.messages import IfthenError, count, remark
 
 # A table, or one or more batches, of which only one is in memory at a time.
-Rows = pa.Table | Iterator[pa.RecordBatch]
+Rows: TypeAlias = pa.Table | Iterator[pa.RecordBatch]
 Writer = Callable[[Rows, Any], None]
 
 _BATCH_ROWS = 65_536

@@ -63,8 +63,8 @@ class Columns:
         codes, values = pd.factorize(given)
         if not all(isinstance(value, str) for value in values) and not gaps:
             return values.tolist(), codes
-        items, codes = spelt(self.cells(name), self.reading.exact, gaps)
-        return list(map(str, items)) if isinstance(values[0], str) else items, codes
+        items, tidied = spelt(self.cells(name), self.reading.exact, gaps)
+        return list(map(str, items)) if isinstance(values[0], str) else items, tidied
 
     def is_unique(self, name: str) -> bool:
         return bool(np.count_nonzero(self.cells(name).counts()) == self.n_rows)

@@ -44,6 +44,8 @@ def taken(data: Any, reading: Reading, layout: Layout) -> Baskets | Mixed:
         return matrices.from_sparse(data)
     if isinstance(data, pd.DataFrame) and is_plain and matrices.is_flag_frame(data):
         return matrices.from_flag_frame(data)
+    if is_plain and matrices.is_flag_array(data):
+        return matrices.from_flag_array(data)
     if len(getattr(data, "shape", ())) == 2 or hasattr(type(data), "collect"):
         return _from_table(data, reading)
     if isinstance(data, Mapping):

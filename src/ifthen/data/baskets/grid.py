@@ -3,6 +3,7 @@
 In a table a value keeps to its column. In lists it wanders, and the blanks come last.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import chain, pairwise
@@ -10,13 +11,15 @@ from itertools import chain, pairwise
 from ifthen.data.baskets.names import are_numbered, basket_names, item_names
 from ifthen.data.baskets.reading import Reading
 from ifthen.data.files.header import is_figure
+from ifthen.data.labels.separating import FIRM
 from ifthen.data.overrides import find_names
 from ifthen.data.readings import GAP_MARKERS
-from ifthen.messages import listing, option, remark
+from ifthen.messages import IfthenError, listing, option, remark
 from ifthen.rules.schema import category_key
 
 SAMPLE_ROWS, SAMPLE_CELLS = 1000, 30_000
 _FEW_ROWS = 4
+MARKS = re.compile(f"[{''.join(FIRM)}]")
 
 
 class Grid:
@@ -49,7 +52,15 @@ class Grid:
     def may_be_header(self, at: int) -> bool:
         row = self.rows[at]
         spans = len(row) >= max(map(len, self.rows))
-        return spans and self.is_novel(at) and not any(map(is_figure, row))
+        is_rare = self.rows.count(row) <= 1 + len(self.rows) // 20
+        return spans and is_rare and self.is_novel(at) and not any(map(is_figure, row))
+
+    def shares_a_part(self, at: int) -> bool:
+        """Whether the last cell is like `a; b`, with a part that a later row's has too."""
+        own, *later = (
+            set(map(str.strip, MARKS.split(r[-1]))) if r else set() for r in self.rows[at:]
+        )
+        return any(own & parts and own != parts for parts in later)
 
     def _has_numbers(self, start: int) -> bool:
         return all(is_figure(row[-1]) for row in self.rows[start:] if row)
@@ -88,39 +99,51 @@ def _leads(rows: Sequence[Sequence[str]], at: int) -> bool:
     return set(own).isdisjoint(later) and len(set(later)) < 0.8 * len(later)
 
 
-def are_lists(rows: Sequence[Sequence[str]], has_names: bool) -> bool:
-    """`has_names` if a header gives each column a name of its own."""
+def are_lists(rows: Sequence[Sequence[str]], has_names: bool, is_padded: bool) -> bool:
+    """`has_names` if each column has a name of its own; `is_padded` if blanks fill short rows."""
     lead = _n_leading(rows)
     rows = [row[lead:] for row in rows]
     cells = [[cell for cell in row if cell] for row in rows]
     distinct = set(chain.from_iterable(cells))
     if _share([is_figure(cell) and not cell.isdecimal() for cell in distinct]) > 0.2:
         return False
-    is_ragged = max(Counter(map(len, rows)).values(), default=0) < 0.95 * len(rows)
+    lengths = Counter(map(len, rows))
+    is_ragged = max(lengths.values(), default=0) < 0.95 * len(rows)
     has_holes = _share(["" in row for row in rows]) > 0.25
     has_repeats = _share([len(set(row)) < len(row) for row in cells]) > 0.3
-    wanders = _wandering(rows) > 0.5
+    wanders = wander(rows)
     if has_names:
         return is_ragged and wanders and not has_holes and not has_repeats
     if has_holes:
         # Each item may have a column to itself.
         return not has_repeats and (wanders or len(distinct) <= max(map(len, rows)))
-    if is_ragged:
+    if is_ragged and (len(lengths) > 2 or not is_padded):
         return True
     if all(map(str.isdecimal, distinct)):
-        return all(int(a) < int(b) for row in cells for a, b in pairwise(row))
+        return _are_item_numbers(cells, wanders)
     return wanders and not has_repeats
 
 
-def _wandering(rows: Sequence[Sequence[str]]) -> float:
-    """Among the cells whose value recurs, the share whose value is in several columns."""
+def _are_item_numbers(rows: Sequence[Sequence[str]], wanders: bool) -> bool:
+    if all(int(a) < int(b) for row in rows for a, b in pairwise(row)):
+        return True
+    if wanders and _share([len(set(row)) < len(row) for row in rows]) < 0.005:
+        raise IfthenError(
+            f"These whole numbers may be each basket's items ({option('layout', 'lists')}) or "
+            f"measurements ({option('layout', 'table')}); say which."
+        )
+    return False
+
+
+def wander(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether most cells whose value recurs have it in several columns."""
     places = defaultdict(list)
     for row in rows:
         for place, cell in enumerate(row):
             places[cell].append(place)
     recurring = [own for cell, own in places.items() if cell and len(own) > 1]
     wandering = sum(len(own) for own in recurring if len(set(own)) > 1)
-    return wandering / max(sum(map(len, recurring)), 1)
+    return 2 * wandering > sum(map(len, recurring))
 
 
 def _padding(rows: Sequence[Sequence[str]], keys: dict[str, str]) -> list[str]:

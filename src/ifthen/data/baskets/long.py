@@ -80,7 +80,7 @@ def long_columns(columns: Columns) -> tuple[list[str], str] | None:
 
 
 def _is_grouping(columns: Columns, name: str, is_wanted: bool) -> bool:
-    return is_wanted or np.count_nonzero(columns.cells(name).counts()) < 0.95 * columns.n_rows
+    return is_wanted or int(np.count_nonzero(columns.cells(name).counts())) < 0.95 * columns.n_rows
 
 
 def _is_in_runs(keys: Indices) -> bool:

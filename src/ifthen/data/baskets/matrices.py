@@ -24,6 +24,17 @@ def from_sparse(matrix: Any) -> Baskets:
     return without_gaps(range(rows.shape[1]), np.diff(rows.indptr), codes)._replace(layout="matrix")
 
 
+def is_flag_array(data: Any) -> bool:
+    is_numeric = type(data) is np.ndarray and data.ndim == 2 and data.dtype.kind in "biuf"
+    return is_numeric and bool(((data == 0) | (data == 1)).all())
+
+
+def from_flag_array(flags: Any) -> Baskets:
+    n_rows, n_items = flags.shape
+    owners, codes = np.nonzero(flags)
+    return from_pairs(range(n_items), owners, codes, n_rows)._replace(layout="matrix")
+
+
 def is_flag_frame(frame: pd.DataFrame) -> bool:
     kinds = set(frame.dtypes)
     return bool(kinds) and all(isinstance(k, pd.SparseDtype) or k == np.dtype(bool) for k in kinds)
@@ -95,7 +106,7 @@ def names_rows(columns: Columns, name: str) -> bool:
 
 
 def _is_sparse(found: dict[str, Indices], n_rows: int) -> bool:
-    return sum(map(len, found.values())) < 0.4 * n_rows * len(found)
+    return sum(map(len, found.values())) < 0.5 * n_rows * len(found)
 
 
 def _is_sparse_in_amounts(columns: Columns, names: list[str]) -> bool:
@@ -111,7 +122,7 @@ def _is_gap(value: str) -> bool:
 
 
 def _with_amounts(columns: Columns, names: list[str]) -> dict[str, Indices]:
-    found = {}
+    found: dict[str, Indices] = {}
     for name in names:
         cells, gaps = columns.cells(name), columns.overrides.gap_codes(name)
         means_yes = says_yes if _are_flags(cells) else partial(_is_amount, name=name)

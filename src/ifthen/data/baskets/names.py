@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable, Sequence
+from string import digits
 
 from ifthen.data.categories import case_twins, tidy
 from ifthen.messages import listing, option, remark
@@ -43,6 +44,11 @@ def are_numbered(names: Sequence[str]) -> bool:
     parts = [re.fullmatch(r"(\D*)(\d{1,6})", name) for name in names[1:] or [""]]
     found = [(part[1], int(part[2]) - at) for at, part in enumerate(parts) if part]
     return len(found) == len(parts) and len(set(found)) == 1 and found[0][1] <= 2
+
+
+def are_item_slots(names: Sequence[str]) -> bool:
+    """Whether these end like `item 1`, `item 2`, and so can hold nothing but items."""
+    return len(names) > 2 and are_numbered(names) and bool(item_names([names[-1].rstrip(digits)]))
 
 
 def spelt(coded: Coded, exact: bool, missing: Sequence[str]) -> tuple[list[Hashable], Indices]:

@@ -7,7 +7,7 @@ import numpy as np
 from ifthen.data.baskets.columns import Columns
 from ifthen.data.baskets.grid import SAMPLE_CELLS, SAMPLE_ROWS, Grid, are_lists, left_out
 from ifthen.data.baskets.lists import listed
-from ifthen.data.baskets.names import are_numbered, is_fraction, item_names, spelt
+from ifthen.data.baskets.names import are_item_slots, are_numbered, is_fraction, item_names, spelt
 from ifthen.data.baskets.stored import Baskets, without_gaps, without_unused
 from ifthen.data.labels.separating import FIRM, look_like_lists, split_cells
 from ifthen.messages import option, remark
@@ -23,7 +23,7 @@ def column_of_lists(columns: Columns) -> str | None:
     keys = set(map(columns.find, reading.basket_columns))
     names = [name for name in columns.names if name not in keys]
     if len(names) == 1:
-        return names[0] if not keys or _has_lists(columns, names[0]) else None
+        return names[0] if _has_lists(columns, names[0]) or _is_lone_text(columns) else None
     is_about_lists = len(names) == 2 or reading.layout == "lists"
     for name in names[::-1] if is_about_lists else item_names(names):
         if _has_lists(columns, name):
@@ -33,6 +33,11 @@ def column_of_lists(columns: Columns) -> str | None:
             )
             return name
     return None
+
+
+def _is_lone_text(columns: Columns) -> bool:
+    position = columns.source.names.index(columns.names[0])
+    return len(columns.names) == 1 and not isinstance(columns.source.column(position), np.ndarray)
 
 
 def _has_lists(columns: Columns, name: str) -> bool:
@@ -72,9 +77,9 @@ def from_rows(columns: Columns) -> Baskets | None:
     n_rows = max(min(SAMPLE_ROWS, SAMPLE_CELLS // len(names)), 20)
     grid = Grid(list(zip(*(_texts(columns.cells(name)[:n_rows]) for name in names), strict=True)))
     rows = list(filter(None, grid.rows))
-    if reading.layout != "lists":
+    if reading.layout != "lists" and not are_item_slots(names):
         has_names = columns.source.named and not are_numbered(names)
-        if not rows or not are_lists(rows, has_names) or _are_measured(columns):
+        if not rows or _are_measured(columns) or not are_lists(rows, has_names, True):
             return None
         remark(
             f"Took each row as a list of items; {option('layout', 'table')} keeps columns apart."

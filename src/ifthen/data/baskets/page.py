@@ -6,16 +6,24 @@ from itertools import chain
 import numpy as np
 import pyarrow as pa
 
-from ifthen.data.baskets.grid import SAMPLE_CELLS, SAMPLE_ROWS, Grid, are_lists, left_out
-from ifthen.data.baskets.names import are_numbered, spelt
+from ifthen.data.baskets.grid import (
+    MARKS,
+    SAMPLE_CELLS,
+    SAMPLE_ROWS,
+    Grid,
+    are_lists,
+    left_out,
+    wander,
+)
+from ifthen.data.baskets.names import are_item_slots, are_numbered, spelt
 from ifthen.data.baskets.reading import Reading
 from ifthen.data.baskets.stored import Baskets, without_gaps, without_unused
 from ifthen.data.files import Layout
 from ifthen.data.files.delimited import SPACES, unquoted
 from ifthen.data.files.finder import NOTE, describe
-from ifthen.data.files.header import is_word
+from ifthen.data.files.header import is_figure, is_word
 from ifthen.data.files.rows import Indices, Rows, matches
-from ifthen.data.labels.separating import FIRM, look_like_lists
+from ifthen.data.labels.separating import look_like_lists
 from ifthen.data.raw import as_coded, from_arrow
 from ifthen.messages import count, option, remark
 
@@ -30,9 +38,9 @@ class Page:
         first = first[: max(int((rows.filled[first].cumsum() <= SAMPLE_CELLS).sum()), 20)]
         self._grid = grid = Grid([rows.row(index) for index in first])
         self._start = start = 0 if layout.skip is not None else self._n_titles()
-        self._is_named = grid.is_header(start) if layout.header is None else layout.header
-        self._may_be_named = layout.header is None and grid.may_be_header(start)
-        self._body = grid.rows[start + (self._is_named or self._may_be_named) :]
+        self._is_padded = len(set(rows.widths[first[start:]].tolist())) == 1
+        self._is_named = self._has_header() if layout.header is None else layout.header
+        self._body = grid.rows[start + self._is_named :]
         self.has_only_numbers = all(map(str.isdecimal, filter(None, chain(*self._body))))
 
     def lists_items(self, reading: Reading, separator: str | None) -> bool:
@@ -41,24 +49,26 @@ class Page:
         if reading.layout == "lists":
             return True
         first, widths = self._grid.rows[self._start], set(map(len, self._body))
-        is_headed = self._is_named or self._may_be_named
-        if widths == {2} and (is_headed or self._may_be_long()):
+        if widths == {2} and (self._is_named or self._may_be_long()):
             return False
         if widths <= {1} and len(first) == 1:
             return True
-        if separator == SPACES and self.has_only_numbers and not is_headed:
+        if separator == SPACES and self.has_only_numbers and not self._is_named:
             # A FIMI file need not be sorted, but it does not repeat an item.
             return len(widths) > 1 or all(len(set(row)) == len(row) for row in self._body)
-        is_listing = self._grid.is_header(self._start) and len(first) <= 2
-        has_names = is_headed and not is_listing and not are_numbered(first)
-        return are_lists(self._body, has_names)
+        if self._is_named and are_item_slots(first):
+            return True
+        is_caption = len(first) <= 2 and len(first) < max(widths, default=0)
+        are_positions = are_numbered(first) and (len(widths) > 1 or not self.has_only_numbers)
+        has_names = self._is_named and not is_caption and not are_positions
+        return are_lists(self._body, has_names, self._is_padded)
 
     def starts_with_data(self) -> bool:
         """A narrow table of text would otherwise lose its first row to the header."""
         first = self._grid.rows[self._start]
         if self._header is not None or self._is_named or len(first) > 2:
             return False
-        return not self._grid.is_novel(self._start) or any(map(_is_packed, first))
+        return not self._grid.is_novel(self._start) or self._grid.shares_a_part(self._start)
 
     def baskets(self, reading: Reading) -> Baskets:
         rows, body = self._rows, self._rows_of_baskets()
@@ -75,6 +85,16 @@ class Page:
         items, codes = spelt(cells, reading.exact, gaps)
         return without_unused(without_gaps(items, sizes, codes))
 
+    def _has_header(self) -> bool:
+        grid, below = self._grid, self._grid.rows[self._start + 1 :]
+        if grid.is_header(self._start) or not grid.may_be_header(self._start):
+            return grid.is_header(self._start)
+        if grid.shares_a_part(self._start):
+            return False
+        # Among rare items, a first basket of new ones is nothing special.
+        has_figures = any(map(is_figure, chain(*below)))
+        return grid.is_repetitive or has_figures or (self._is_padded and not wander(below))
+
     def _rows_of_baskets(self) -> Indices:
         rows, filled, start = self._rows, self._filled, self._start
         first, end = filled[start], len(filled) - self._n_notes()
@@ -85,7 +105,7 @@ class Page:
             )
         if self._header is None and self._is_named:
             remark(f"Read {rows.place(first)} as names; give {option('header', False)} if not.")
-        elif self._may_be_named and self._grid.is_repetitive:
+        elif self._header is None and self._grid.is_repetitive and self._grid.is_novel(start):
             remark(f"Read {rows.place(first)} as a basket; give {option('header', True)} if not.")
         if end < len(filled):
             remark(f"Left out the notes below the baskets: {describe(rows, filled[end:])}.")
@@ -105,13 +125,15 @@ class Page:
     def _n_titles(self) -> int:
         """First rows that share nothing with the rest, if something more sets them apart."""
         grid, found = self._grid, 0
-        for at in range(min(_MOST_TITLES, len(grid.rows) - 2)):
-            if grid.is_header(at) or grid.rows.count(grid.rows[at]) > 1 or not grid.is_novel(at):
+        for at, row in enumerate(grid.rows[:-2][:_MOST_TITLES]):
+            if grid.is_header(at) or grid.rows.count(row) > 1 or not grid.is_novel(at):
                 break
-            is_spaced = self._filled[at + 1] > self._filled[at] + 1
-            is_headed = grid.is_header(at + 1) or grid.may_be_header(at + 1)
-            is_short = len(grid.rows[at]) <= 2 or not grid.may_be_header(at)
-            if is_short and (is_spaced or is_headed or _is_prose(grid.rows[at])):
+            stands_out = any(map(is_word, row)) and (grid.is_repetitive or len(row) == 1)
+            is_spaced = stands_out and self._filled[at + 1] > self._filled[at] + 1
+            is_narrower = len(row) < len(grid.rows[at + 1]) and grid.is_repetitive
+            is_headed = grid.is_header(at + 1) or (grid.may_be_header(at + 1) and is_narrower)
+            is_short = len(row) <= 2 or not grid.may_be_header(at)
+            if is_short and (is_spaced or is_headed or _is_prose(row)):
                 found = at + 1
         return found
 
@@ -132,7 +154,9 @@ class Page:
         """Whether each row has its items together in one cell."""
         cells = [row[-1] for row in self._body if row]
         is_even = len({len(row) for row in self._body if len(row) > 1}) <= 1
-        return is_even and any(map(_is_packed, cells)) and look_like_lists(cells, [1] * len(cells))
+        return (
+            is_even and any(map(MARKS.search, cells)) and look_like_lists(cells, [1] * len(cells))
+        )
 
     def _may_be_long(self) -> bool:
         firsts, seconds = zip(*self._body, strict=True)
@@ -141,9 +165,5 @@ class Page:
         return len(set(firsts)) < len(firsts) and is_apart
 
 
-def _is_packed(cell: str) -> bool:
-    return any(mark in cell for mark in FIRM)
-
-
 def _is_prose(row: Sequence[str]) -> bool:
-    return bool(row) and bool(NOTE.match(row[0]) or ":" in row[0] or row[0].count(" ") >= 4)
+    return bool(row) and bool(NOTE.match(row[0]) or ": " in row[0] or row[0].count(" ") >= 4)

@@ -62,8 +62,8 @@ def _without_blanks(flags: NDArray[np.int8], name: str) -> NDArray[np.int8]:
     n_no, n_blank = np.count_nonzero(flags == _NO), np.count_nonzero(flags == _BLANK)
     if 0 < n_no < n_blank:
         raise IfthenError(
-            f"Column {name!r} says no in {count(int(n_no), 'row')} and is blank in {n_blank:,}; write 0 "
-            "where the label is absent, and ? where that is not known."
+            f"Column {name!r} says no in {count(int(n_no), 'row')} and is blank in "
+            f"{n_blank:,}; write 0 where the label is absent, and ? where that is not known."
         )
     flags[flags == _BLANK] = _GAP if n_no else _NO
     return flags
