@@ -97,6 +97,11 @@ def test_a_matrix_without_names_has_positions_for_items(make):
     assert sets(make(FLAGS.to_numpy() * 1)) == wanted
 
 
+def test_a_small_pivot_table_keeps_its_first_column():
+    counts = pd.crosstab(pd.Series([1, 1, 2, 3, 3]), pd.Series(list("abcaa")))
+    assert sets(counts) == [{"a", "b"}, {"c"}, {"a"}]
+
+
 def test_a_stored_zero_is_no_item():
     assert sets(sparse.csr_array(([1, 0, 2], [0, 1, 2], [0, 2, 3]))) == [{0}, {2}]
 
@@ -139,6 +144,8 @@ TEXTS = {
     "title": "Sales in March\n\n" + lines(),
     "title and header": "Sales,,,,\n" + NAMES + lines(width=5),
     "double spaced": lines().replace("\n", "\n\n"),
+    "textbook labels": "".join(f"T{at}: {', '.join(b)}\n" for at, b in enumerate(SHOP)),
+    "printed lists": "".join(f"{basket}\n" for basket in SHOP),
     "notes": lines() + "\nExported by the till\n",
     "empty rows": lines(width=5).replace("\n", "\n,,,,\n", 3),
     "letter case": lines().replace("bread", "BREAD", 2),
@@ -189,6 +196,8 @@ def test_fimi_items_are_ints(tmp_path, sizes):
         ("a,b\na,b,c\na\n", ["ab", "abc", "a"]),
         ("a,b,c\nb,c,d\nc,a,d\n", ["abc", "bcd", "acd"]),
         ("a,b\nb,c\nc,a\na,c\n", ["ab", "bc", "ac", "ac"]),
+        ("1,a,b\n2,a,c,d\n3,b,c\n", ["ab", "acd", "bc"]),
+        ("T1,a,b\nT2,a,c,d\nT3,b,c\n", ["ab", "acd", "bc"]),
         ("a\nb\na\n", ["a", "b", "a"]),
         ("I,J,K\nJ,L\nJ,M\nI,J,L\n", ["IJK", "JL", "JM", "IJL"]),
     ],
@@ -222,6 +231,7 @@ def test_guesses_are_told_and_can_be_overruled(file):
     [
         (["milk,bread", "jam"], {}, "Basket 1 is the string 'milk,bread'"),
         ([[["milk"]]], {}, "hashable"),
+        ({"t1": ["a", "b"], "t2": ["b", "c"]}, {}, "baskets or columns"),
         (7, {}, "not a int"),
         (SHOP, {"layout": "wide"}, "one of lists"),
         (SHOP, {"header": True}, "only for files"),

@@ -69,11 +69,13 @@ def _from_mapping(data: Mapping[Any, Any], reading: Reading) -> Baskets | Mixed:
     are_columns = len(sizes) == 1 and -1 not in sizes and all(isinstance(k, str) for k in data)
     if reading.layout == "lists" or not are_columns:
         return listed(values)
-    if reading == Reading():
-        remark(
-            f"Took the dict's values as columns; {option('layout', 'lists')} makes them baskets."
+    found = _from_table(data, reading)
+    if reading == Reading() and isinstance(found, Baskets) and found.layout == "lists":
+        raise IfthenError(
+            f"The dict's values may be baskets or columns; give {option('layout', 'lists')} for "
+            "baskets, or make a frame of the columns."
         )
-    return _from_table(data, reading)
+    return found
 
 
 def _from_sequence(rows: list[Any], reading: Reading) -> Baskets | Mixed:
@@ -95,7 +97,16 @@ def _from_sequence(rows: list[Any], reading: Reading) -> Baskets | Mixed:
             f"Took the lists of 0 and 1 as a matrix; {option('layout', 'lists')} makes them items."
         )
         return _from_table(rows, Reading("matrix"))
+    if reading.layout is None and _are_pairs(baskets):
+        remark("Took each pair as a basket; basket=0, item=1 takes it as a basket's item.")
     return baskets
+
+
+def _are_pairs(baskets: Baskets) -> bool:
+    """Whether each has two items, and no item is both a first and a second."""
+    if not 2 < len(baskets.codes) == 2 * baskets.n_baskets or (np.diff(baskets.starts) != 2).any():
+        return False
+    return not np.isin(baskets.codes[::2], baskets.codes[1::2]).any()
 
 
 def _are_records(rows: list[Any]) -> bool:

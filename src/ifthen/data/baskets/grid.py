@@ -18,7 +18,7 @@ from ifthen.messages import IfthenError, listing, option, remark
 from ifthen.rules.schema import category_key
 
 SAMPLE_ROWS, SAMPLE_CELLS = 1000, 30_000
-_FEW_ROWS = 4
+_FEW_ROWS = 8
 MARKS = re.compile(f"[{''.join(FIRM)}]")
 
 
@@ -82,7 +82,7 @@ def left_out(names: Sequence[str], rows: Sequence[Sequence[str]], reading: Readi
 def _n_leading(rows: Sequence[Sequence[str]]) -> int:
     """How many columns stand before the items, with the basket's number, date or the like."""
     n = 0
-    while len(rows) >= _FEW_ROWS and all(len(row) > n for row in rows) and _leads(rows, n):
+    while len(rows) > 1 and all(len(row) > n for row in rows) and _leads(rows, n):
         n += 1
     return n
 
@@ -94,6 +94,8 @@ def _leads(rows: Sequence[Sequence[str]], at: int) -> bool:
         return bool(later)
     if len(set(own)) < 0.9 * len(own) or len(set(later)) == len(later):
         return False
+    if len(own) < _FEW_ROWS:
+        return are_numbered(["", *own]) and set(own).isdisjoint(later) and figures[1] < 0.5
     if all(cell.isdecimal() for cell in own) and {int(b) - int(a) for a, b in pairwise(own)} == {1}:
         return True
     return set(own).isdisjoint(later) and len(set(later)) < 0.8 * len(later)

@@ -8,7 +8,9 @@ import numpy as np
 import pandas as pd
 
 from ifthen.data.baskets.columns import Columns
+from ifthen.data.baskets.names import basket_names, is_fraction
 from ifthen.data.baskets.stored import Baskets, from_pairs, without_gaps
+from ifthen.data.files.header import is_word
 from ifthen.data.labels.flags import are_flags, says_yes
 from ifthen.data.readings import GAP_MARKERS
 from ifthen.messages import IfthenError, count, listing, option, remark
@@ -69,18 +71,22 @@ def item_columns(columns: Columns) -> dict[str, Indices]:
     flags = {name for name in names if _are_flags(columns.cells(name))}
     ticks = {name for name in flags if _are_ticks(columns.cells(name))}
     others = [name for name in names if name not in flags and not names_rows(columns, name)]
+    every = [name for name in names if name in flags or name in others]
     if layout == "matrix":
-        return _with_amounts(columns, [n for n in names if n in flags or n in others])
-    found = _with_amounts(columns, [name for name in names if name in flags])
-    if not others or (len(ticks) >= 4 * len(others) and _is_sparse(found, columns.n_rows)):
-        if others or (flags - ticks and not _is_sparse(found, columns.n_rows)):
-            _remark_on_matrix(found, "a yes")
-        return found
-    if _is_sparse_in_amounts(columns, others):
-        found = _with_amounts(columns, [n for n in names if n in flags or n in others])
+        return _with_amounts(columns, every)
+    are_counts = bool(others) and all(_are_counts(columns.cells(name)) for name in others)
+    if are_counts and _is_sparse(found := _with_amounts(columns, every), columns.n_rows):
         _remark_on_matrix(found, "an amount other than 0")
         return found
-    return {}
+    if len(ticks) < 4 * len(others):
+        return {}
+    found = _with_amounts(columns, [name for name in names if name in flags])
+    is_sparse = _is_sparse(found, columns.n_rows)
+    if others and not is_sparse:
+        return {}
+    if others or (flags - ticks and not is_sparse):
+        _remark_on_matrix(found, "a yes")
+    return found
 
 
 def _remark_on_matrix(found: dict[str, Indices], sign: str) -> None:
@@ -92,7 +98,10 @@ def _remark_on_matrix(found: dict[str, Indices], sign: str) -> None:
 
 
 def _are_flags(cells: Coded) -> bool:
-    return len(cells.values) <= 20 and are_flags(cells)
+    if len(cells.values) > 20 or not are_flags(cells):
+        return False
+    # Either is a yes, but together they are two categories.
+    return not {"x", "y"} <= set(map(category_key, cells.values))
 
 
 def _are_ticks(cells: Coded) -> bool:
@@ -102,19 +111,24 @@ def _are_ticks(cells: Coded) -> bool:
 
 
 def names_rows(columns: Columns, name: str) -> bool:
-    return name == columns.names[0] and columns.is_unique(name) and name not in columns.kept
+    """Whether this is a first column of basket numbers. A few amounts may all differ by chance."""
+    if name != columns.names[0] or name in columns.kept or not columns.is_unique(name):
+        return False
+    values = columns.cells(name).values
+    is_evident = len(values) >= 10 or bool(basket_names([name])) or all(map(is_word, values))
+    return is_evident and not any(map(is_fraction, values))
 
 
 def _is_sparse(found: dict[str, Indices], n_rows: int) -> bool:
     return sum(map(len, found.values())) < 0.5 * n_rows * len(found)
 
 
-def _is_sparse_in_amounts(columns: Columns, names: list[str]) -> bool:
-    """Whether these are counts, as in a pivot table of quantities, and most of them are 0."""
-    for name in names:
-        if not all(category_key(v).isdecimal() or _is_gap(v) for v in columns.cells(name).values):
-            return False
-    return _is_sparse(_with_amounts(columns, names), columns.n_rows)
+def _are_counts(cells: Coded) -> bool:
+    """Whole numbers that are often 0 or blank, as in a pivot table of quantities."""
+    if not all(category_key(value).isdecimal() or _is_gap(value) for value in cells.values):
+        return False
+    bought = [category_key(value) != "0" and not _is_gap(value) for value in cells.values]
+    return bool(cells.counts()[bought].sum() <= 0.9 * len(cells.codes))
 
 
 def _is_gap(value: str) -> bool:

@@ -46,8 +46,14 @@ def _has_lists(columns: Columns, name: str) -> bool:
     cells = columns.cells(name)
     texts, uses = cells.values[:SAMPLE_ROWS], cells.counts()[:SAMPLE_ROWS].tolist()
     are_bracketed = bool(texts) and all(text[:1] + text[-1:] == "[]" for text in texts)
+    if _are_spaced_numbers(texts):
+        return len({len(text.split()) for text in texts}) > 1 and bool(item_names([name]))
     are_amounts = all(is_fraction(text) or text.isdecimal() for text in texts)
     return are_bracketed or (not are_amounts and look_like_lists(texts, uses))
+
+
+def _are_spaced_numbers(texts: Sequence[str]) -> bool:
+    return all(text.replace(" ", "").isdecimal() for text in texts)
 
 
 def _has_collections(columns: Columns, name: str) -> bool:
@@ -61,7 +67,7 @@ def from_column(columns: Columns, name: str) -> Baskets:
     if given is not None and _has_collections(columns, name):
         return listed(given.tolist())
     cells = columns.cells(name)
-    are_numbers = all(text.replace(" ", "").isdecimal() for text in cells.values)
+    are_numbers = _are_spaced_numbers(cells.values)
     split = (
         list(map(str.split, cells.values)) if are_numbers else split_cells(cells.values, (), FIRM)
     )

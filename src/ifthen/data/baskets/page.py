@@ -1,5 +1,6 @@
 """The rows of a file, which may be lists with a title and a header above them and notes below."""
 
+import re
 from collections.abc import Sequence
 from itertools import chain
 
@@ -44,7 +45,7 @@ class Page:
         self.has_only_numbers = all(map(str.isdecimal, filter(None, chain(*self._body))))
 
     def lists_items(self, reading: Reading, separator: str | None) -> bool:
-        if reading.item is not None or reading.layout == "long" or self._has_packed_cells():
+        if reading.item is not None or reading.layout == "long" or self.has_packed_cells():
             return False
         if reading.layout == "lists":
             return True
@@ -116,7 +117,7 @@ class Page:
 
     def _without_repeats_of(self, header: int, body: Indices) -> Indices:
         rows, names = self._rows, self._rows.row(header)
-        alike = body[matches(rows.column(0, body), rf"^\W*\Q{names[0]}\E\s*$")]
+        alike = body[matches(rows.column(0, body), rf"^\W*{re.escape(names[0])}\s*$")]
         repeats = [index for index in alike.tolist() if rows.row(index)[1:] == names[1:]]
         if repeats:
             remark(f"Left out repeats of the header: {describe(rows, repeats)}.")
@@ -127,6 +128,8 @@ class Page:
         grid, found = self._grid, 0
         for at, row in enumerate(grid.rows[:-2][:_MOST_TITLES]):
             if grid.is_header(at) or grid.rows.count(row) > 1 or not grid.is_novel(at):
+                break
+            if grid.shares_a_part(at):
                 break
             stands_out = any(map(is_word, row)) and (grid.is_repetitive or len(row) == 1)
             is_spaced = stands_out and self._filled[at + 1] > self._filled[at] + 1
@@ -150,7 +153,7 @@ class Page:
                 found = n
         return found
 
-    def _has_packed_cells(self) -> bool:
+    def has_packed_cells(self) -> bool:
         """Whether each row has its items together in one cell."""
         cells = [row[-1] for row in self._body if row]
         is_even = len({len(row) for row in self._body if len(row) > 1}) <= 1
