@@ -44,7 +44,8 @@ def outliers_in(target: Target, mark: Label | None) -> Outliers:
     flags = [label == mark or as_text(label) == as_text(mark) for label in target.classes]
     if not any(flags) and len(flags) > 1:
         raise IfthenError(
-            f"Outliers are marked {mark!r}, but the rows have {listing(target.classes)}."
+            f"Outliers were marked {mark!r} in training, but these rows have "
+            f"{listing(target.classes)}; name the outliers' class with {option('positive')}."
         )
     return Outliers(target.name, np.array([*flags, np.nan])[target.codes], mark)
 

@@ -20,7 +20,7 @@ from ifthen.evaluation.drift import remark_on_novelties
 from ifthen.evaluation.labels import label_answers_of, label_quality_of
 from ifthen.evaluation.residuals import number_quality_of, residuals_of
 from ifthen.evaluation.targets import numbers_in
-from ifthen.messages import IfthenError, find_name, name_key, option
+from ifthen.messages import IfthenError, find_name, name_key, option, remark
 from ifthen.rules.metrics import answers_of, quality_of
 from ifthen.rules.model import Label, Model
 from ifthen.rules.quality import AnyQuality
@@ -96,7 +96,14 @@ def alarms_on(
     targets = [find_name(name, source.names) for name in targets]
     outliers = known_outliers(source, overrides, targets, outlier_class, model.record.outlier_class)
     rows = outliers.labelled_rows()
-    table = _inputs(model, source.without(*targets), overrides).take(rows)
+    if leaked := [column.name for column in model.tested_columns() if column.name in targets]:
+        remark(
+            f"The detectors test {leaked[0]!r} itself, so these figures mean little; learn them "
+            f"again with {option('target', leaked[0])}."
+        )
+    # A column that training was given, if only to ignore it, keeps the others in their places.
+    extra = [name for name in targets if name not in model.schema.inputs]
+    table = _inputs(model, source.without(*extra), overrides).take(rows)
     outliers = outliers.take(rows)
     alarms = alarms_of(model, table, np.arange(table.n_rows))
     quality = alarm_quality_of([alarms], outliers, _METHOD)

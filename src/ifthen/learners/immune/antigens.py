@@ -9,6 +9,8 @@ from ifthen.rules.table import Coded, Floats, Indices, Mask, Table, Values, gaps
 # The share of antigens whose numbers are exaggerated, and the least and greatest factor.
 _EXAGGERATED = 0.3
 _FACTORS = (2, 3)
+# The share of redrawn numbers that are drawn by rank.
+_BY_RANK = 0.25
 # Sums and differences of values up to this size stay finite.
 _LARGEST = 1e300
 
@@ -27,7 +29,7 @@ def antigens_for(normal: Table, weights: Floats, n_rows: int, random: np.random.
     """
     parents = random.choice(normal.n_rows, n_rows, p=weights / weights.sum())
     factors = random.uniform(*_FACTORS, n_rows) * (random.random(n_rows) < _EXAGGERATED)
-    rates, certain = random.random(n_rows), random.integers(len(normal.values), size=n_rows)
+    rates, certain = random.power(2, n_rows), random.integers(len(normal.values), size=n_rows)
     values = {}
     for position, (name, own) in enumerate(normal.values.items()):
         redrawn = (random.random(n_rows) < rates) | (certain == position)
@@ -63,9 +65,15 @@ def _numbers(
         cells[redrawn] = random.choice([low, high], len(redrawn))
         return cells
     is_whole = np.array_equal(own, own.round(), equal_nan=True)
-    cells[redrawn] = random.uniform(low - is_whole / 2, high + is_whole / 2, len(redrawn))
     own = own.clip(low, high)
-    middle = np.nanmedian(own)
+    in_order = np.sort(own[~np.isnan(own)])
+    # Most fall anywhere in the range. In a skewed column that is nearly always the long tail, so
+    # the others are drawn by rank, and favour both ends alike.
+    anywhere = random.uniform(low - is_whole / 2, high + is_whole / 2, len(redrawn))
+    ranks = (random.beta(0.5, 0.5, len(redrawn)) * len(in_order)).astype(np.intp)
+    by_rank = in_order.take(ranks, mode="clip")
+    cells[redrawn] = np.where(random.random(len(redrawn)) < _BY_RANK, by_rank, anywhere)
+    middle = in_order[len(in_order) // 2]
     exaggerated = middle + (own[lineage.parents] - middle) * lineage.factors
     cells = np.where(lineage.factors > 0, exaggerated, cells).clip(low, high)
     return cells.round() if is_whole else cells

@@ -16,6 +16,8 @@ _N_ANTIGENS = 4096
 _LEAST_AFFINITY = 1e-4
 # The share of the detectors that are single tests.
 _SINGLES = 0.4
+# How fast an antigen's stake falls with the points that catch it.
+_FADING = 0.7
 
 Conditions = tuple[Condition, ...]
 
@@ -60,7 +62,7 @@ def _cover(arena: Arena, repertoire: Repertoire) -> Iterator[tuple[Conditions, f
         points = _log_odds(shares[0], arena.total) - _log_odds(shares[1], arena.total)
         yield merge(arena.genes[at] for at in candidates[0] if at < len(arena.genes)), points
         # An antigen that is caught keeps some worth, so that overlapping detectors grade a region.
-        stakes[caught] *= math.exp(-points / 2)
+        stakes[caught] *= math.exp(-_FADING * points)
         stakes /= stakes.sum()
 
 

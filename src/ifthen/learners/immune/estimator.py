@@ -23,7 +23,7 @@ from ifthen.rules.table import Floats, Table
 from ifthen.ruleset import RuleSet
 from ifthen.search.encoding import encode
 
-_USUAL_DETECTORS = 40
+_USUAL_DETECTORS = 50
 _USUAL_LENGTH = 3
 
 
@@ -37,7 +37,7 @@ class NegativeSelectionDetector(OutlierMixin, RuleLearner):  # type: ignore[misc
         alarm_rate: The greatest share of the training rows that may raise the alarm.
         tolerance: The greatest share of the training rows that one detector may match. With 0,
             every detector is something that no normal row has, and the score is coarser.
-        max_rules: By default up to 40 detectors evolve, and rules for the columns' borders are
+        max_rules: By default up to 50 detectors evolve, and rules for the columns' borders are
             added. With a limit, the borders get the room that the detectors leave.
         max_rule_length: By default, 3 for the detectors that evolve.
     """
