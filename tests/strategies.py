@@ -40,8 +40,8 @@ def conditions(draw, columns):
 
 
 @st.composite
-def blocks(draw, columns, n_outputs):
-    combine = draw(st.sampled_from(["first", "vote", "add"]))
+def blocks(draw, columns, n_outputs, ways=("first", "vote", "add")):
+    combine = draw(st.sampled_from(ways))
     points = st.sampled_from([None, -0.3, 0.0, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0])
     outcomes = st.tuples(*[points] * n_outputs)
     weights = st.sampled_from([1.0, 0.1, 3.0] if combine == "vote" else [1.0])
@@ -53,7 +53,10 @@ def blocks(draw, columns, n_outputs):
 def models(draw):
     names = draw(st.lists(st.sampled_from(NAMES), min_size=1, max_size=4, unique=True))
     columns = tuple(Column(name, draw(st.sampled_from(list(VALUES)))) for name in names)
-    task = draw(st.sampled_from(["class", "class", "labels", "number", "action"]))
+    task = draw(st.sampled_from(["class", "class", "labels", "number", "action", "anomaly"]))
+    if task == "anomaly":
+        every = draw(st.lists(blocks(columns, 1, ["add"]), min_size=1, max_size=2))
+        return Model(Schema(columns), task, None, ("anomaly",), tuple(every), cutoffs=(0.3,))
     outputs = ("price",) if task == "number" else draw(st.sampled_from(CLASSES))
     links = {"class": ["none", "softmax"], "labels": ["none", "logistic"], "number": ["none"]}
     has_cutoff = task != "number" and draw(st.booleans())
@@ -66,7 +69,7 @@ def models(draw):
 @st.composite
 def label_models(draw):
     """Blocks that choose among label sets, or rules with confidences."""
-    model = draw(models().filter(lambda model: model.task != "number"))
+    model = draw(models().filter(lambda model: not model.gives_number))
     columns, n_labels = model.schema.columns, len(model.outputs)
     model = replace(model, task="labels", link="none", cutoffs=())
     if draw(st.booleans()):

@@ -67,6 +67,8 @@ def slow_prediction(model, row):
     cutoffs = model.cutoffs or [None] * len(outputs)
     if model.task == "number":
         return pytest.approx(float(outputs[0]))
+    if model.task == "anomaly":
+        return -1 if outputs[0] >= fraction(cutoffs[0]) else 1
     if model.task == "labels":
         even = 0 if model.link == "logistic" else 0.5
         pairs = zip(outputs, cutoffs, strict=True)
