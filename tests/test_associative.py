@@ -86,3 +86,9 @@ def test_mmac_learns_again_from_what_is_left_and_ranks_the_labels():
     assert model.rules_.explain(rows).prediction.tolist() == [("bread",), ("bread", "wine")]
     ranked = model.classes_[np.argsort(-model.predict_proba(rows)[1])]
     assert ranked.tolist() == ["bread", "wine", "cake"]
+
+
+def test_mmac_cuts_a_number_for_every_label():
+    x = np.arange(1000) / 1000
+    Y = np.column_stack([x > 0.5, x > 0.8, x < 0.2])
+    assert MMACClassifier().fit({"x": x}, Y).score({"x": x}, Y) == 1

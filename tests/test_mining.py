@@ -154,8 +154,14 @@ def test_the_most_frequent_need_no_threshold(baskets, k):
 def test_the_top_backs_off_from_an_explosion():
     baskets = [[n] for n in range(10) for _ in range(8)] + [list(range(100, 145))] * 7
     assert len(mine_itemsets([*baskets, *[[0]] * 2], top_k=10)) == 10
+    assert mine_itemsets(baskets, top_k=56)[-1]["count"] == 7
+    assert [len(row["itemsets"]) for row in mine_itemsets(baskets, top_k=56)[-2:]] == [1, 2]
+    assert mine_rules(baskets, top_k=10).longest == 2
+
+
+def test_rules_that_are_turned_down_count_towards_the_limit():
     with pytest.raises(IfthenError, match="Stopped"):
-        mine_itemsets(baskets, top_k=11)
+        mine_rules([list(range(12))], 1, min_lift=2, max_results=5000)
 
 
 def test_a_support_that_floating_point_would_miss():

@@ -13,7 +13,7 @@ from ifthen.learners import settings
 from ifthen.learners.association.class_rules import ClassRules, Thresholds
 from ifthen.learners.association.discretising import entropy_cuts
 from ifthen.learners.association.items import itemised
-from ifthen.learners.association.thresholds import least_count
+from ifthen.learners.association.thresholds import SUPPORT, least_count
 from ifthen.learners.base import Learned
 from ifthen.learners.greedy import ListClassifier
 from ifthen.learners.outcomes import label_list
@@ -47,7 +47,7 @@ class AssociativeClassifier(ListClassifier):
     """Mines every rule that is frequent and confident enough, and makes a list of the best.
 
     Args:
-        min_support: The least share of the rows that a rule must get right.
+        min_support: The least share of the rows that a rule must get right, or their number.
         min_confidence: The least share of a rule's rows that it must get right.
         max_candidates: Rules are mined one length at a time, until a length would pass this.
 
@@ -56,7 +56,7 @@ class AssociativeClassifier(ListClassifier):
 
     _settings: ClassVar = {
         **ListClassifier._settings,
-        "min_support": settings.between(0, 1),
+        "min_support": SUPPORT,
         "min_confidence": settings.between(0, 1),
         "max_candidates": settings.whole(1, most=20_000_000),
     }
@@ -81,7 +81,7 @@ class AssociativeClassifier(ListClassifier):
         return _Problem(found.items, ClassRules(found, weights), classes, weights, encoded.digest)
 
     def _thresholds(self, problem: _Problem) -> Thresholds:
-        least = max(least_count(float(self.min_support), len(problem.weights)), _FEWEST_ROWS)
+        least = max(least_count(self.min_support, len(problem.weights)), _FEWEST_ROWS)
         lengths = self.max_rule_length or _LONGEST, self.max_rule_length or np.inf
         return Thresholds(least, self.min_confidence, *lengths, self.max_candidates)
 

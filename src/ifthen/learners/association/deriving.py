@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
+from numpy.typing import NDArray
 
 from ifthen import progress
 from ifthen.learners.association.miner import TooManyError
@@ -19,7 +20,9 @@ ANTECEDENT, CONSEQUENT, COUNT = 0, 1, 2
 SLACK = 1 - 1e-12
 # A longer set would have too many frequent subsets, unless it is redundant.
 _LONGEST = 32
-_NODES_A_TURN = 50_000
+_NODES_A_TURN = 10_000
+# Rules that are turned down take time too.
+_TRIES_A_RESULT = 5
 
 
 class Wanted(NamedTuple):
@@ -43,6 +46,8 @@ class _Index(NamedTuple):
     own: Bits
     chosen: Ints
     part: Bits
+    # How many rules have been tried.
+    n_tries: NDArray[np.int64]
 
 
 def rules_within(lattice: Lattice, wanted: Wanted, most: int) -> Ints:
@@ -51,7 +56,7 @@ def rules_within(lattice: Lattice, wanted: Wanted, most: int) -> Ints:
     for start in range(1, len(lattice.parents), _NODES_A_TURN):
         stop = min(start + _NODES_A_TURN, len(lattice.parents))
         n_rules = _part_all(lattice, index, wanted, start, stop, out, n_rules)
-        if n_rules > most:
+        if n_rules > most or index.n_tries[0] > _TRIES_A_RESULT * most:
             raise TooManyError
         progress.report(f"Deriving rules: {count(n_rules, 'rule')}")
     out.resize((n_rules, 3), refcheck=False)
@@ -69,7 +74,9 @@ def _index_of(lattice: Lattice) -> _Index:
     n_nodes = len(lattice.parents)
     slots = np.full(1 << (n_nodes * 3 // 2).bit_length(), -1, np.int32)
     (items, chosen), (own, part) = (np.empty((2, _LONGEST), t) for t in (np.int32, np.uint64))
-    index = _Index(np.zeros(n_nodes, np.uint64), slots, items, own, chosen, part)
+    index = _Index(
+        np.zeros(n_nodes, np.uint64), slots, items, own, chosen, part, np.zeros(1, np.int64)
+    )
     _fill(lattice, index)
     return index
 
@@ -106,7 +113,11 @@ def _part_all(
     lattice: Lattice, index: _Index, wanted: Wanted, start: int, stop: int, out: Ints, n_rules: int
 ) -> int:
     for node in range(start, stop):
-        if lattice.lengths[node] > 1 and n_rules <= len(out):
+        if (
+            lattice.lengths[node] > 1
+            and n_rules <= len(out)
+            and index.n_tries[0] <= _TRIES_A_RESULT * len(out)
+        ):
             n_rules = _part(lattice, index, wanted, node, out, n_rules)
     return n_rules
 
@@ -130,6 +141,7 @@ def _part(
         at, following = following, following + 1
         if not wanted.in_consequent[index.items[at]]:
             continue
+        index.n_tries[0] += 1
         antecedent = _find(index, index.hashes[node] - hashed - index.own[at])
         if support < wanted.confidence * lattice.totals[antecedent]:
             continue

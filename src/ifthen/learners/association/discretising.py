@@ -12,14 +12,14 @@ _MOST_VALUES = 1024
 
 
 def entropy_cuts(values: Floats, answers: list[Indices], weights: Floats) -> Floats:
-    """Pairs of values to cut between, for whichever of the columns of classes gains most."""
+    """Pairs of values to cut between. Each cut is for the column of classes that gains most."""
     known = np.flatnonzero(~np.isnan(values))
     distinct, ranks = np.unique(values[known], return_inverse=True)
     if len(distinct) < 2:
         return np.zeros((0, 2))
     step = -(-len(distinct) // _MOST_VALUES)
-    options = (_split(_counts(ranks // step, each[known], weights[known])) for each in answers)
-    firsts = step * np.array(max(options, key=lambda option: option[0])[1], np.intp)
+    counts = [_counts(ranks // step, each[known], weights[known]) for each in answers]
+    firsts = step * np.array(_cuts(counts), np.intp)
     return np.column_stack([distinct[firsts - 1], distinct[firsts]])
 
 
@@ -30,20 +30,23 @@ def _counts(bins: Indices, classes: Indices, weights: Floats) -> Floats:
     return np.asarray(cells.reshape(-1, n_classes).cumsum(axis=0), np.float64)
 
 
-def _split(before: Floats) -> tuple[float, list[int]]:
-    """The bits that are saved, and the bins that begin after a cut."""
-    cuts: list[int] = []
-    saved, waiting = 0.0, [(0, len(before) - 1)]
+def _cuts(counts: list[Floats]) -> list[int]:
+    """The bins that begin after a cut."""
+    cuts, waiting = [], [(0, len(counts[0]) - 1)]
     while waiting:
         start, stop = waiting.pop()
-        if stop - start < 2:
-            continue
-        whole, left = before[stop] - before[start], before[start + 1 : stop] - before[start]
-        best = int((_bits(left) + _bits(whole - left)).round(6).argmin())
-        if (gain := _net_gain(whole, left[best], whole - left[best])) > 0:
-            saved, cut = saved + round(gain, 6), start + 1 + best
-            cuts, waiting = [*cuts, cut], [*waiting, (start, cut), (cut, stop)]
-    return saved, sorted(cuts)
+        options = (_best_cut(each[start : stop + 1] - each[start]) for each in counts)
+        gain, cut = max(options) if stop - start > 1 else (0.0, 0)
+        if gain > 0:
+            cuts.append(start + cut)
+            waiting += [(start, start + cut), (start + cut, stop)]
+    return sorted(cuts)
+
+
+def _best_cut(before: Floats) -> tuple[float, int]:
+    whole, left = before[-1], before[1:-1]
+    best = int((_bits(left) + _bits(whole - left)).round(6).argmin())
+    return round(_net_gain(whole, left[best], whole - left[best]), 6), best + 1
 
 
 def _bits(counts: Floats) -> Floats:

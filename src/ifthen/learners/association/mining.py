@@ -17,7 +17,7 @@ from ifthen.learners.association.rule_search import RuleSearch
 from ifthen.learners.association.thresholds import SUPPORT, search
 from ifthen.learners.association.workspace import ALL, CLOSED, MAXIMAL
 from ifthen.learners.baskets.reading import read_baskets
-from ifthen.messages import find_name
+from ifthen.messages import IfthenError, find_name, option
 from ifthen.rules.table import Mask
 
 Items = Hashable | Collection[Hashable] | None
@@ -68,13 +68,18 @@ def mine_itemsets(
     stored = read_baskets(baskets, **reading)
     miner, allowed = _miner_for(stored), _allowed(stored, items)
 
-    def run(least: int) -> Itemsets:
-        lattice = miner.lattice(least, max_results, max_length, _KINDS[kind], allowed)
+    def run(least: int, longest: int | None) -> Itemsets:
+        lattice = miner.lattice(
+            least, max_results, _within(max_length, longest), _KINDS[kind], allowed
+        )
         nodes = np.flatnonzero((lattice.counts > 0) & (lattice.lengths >= min_length))
         return Itemsets(lattice, stored.items, nodes.astype(np.int32), least)
 
     if kind == "maximal" and top_k is not None:
-        # Which sets are maximal depends on the support, so it cannot be left open.
+        if min_support is None:
+            raise IfthenError(
+                f"Which sets are maximal depends on {option('min_support')}; give it."
+            )
         return search(run, miner, min_support, None, "support", max_results).top(top_k)
     return search(run, miner, min_support, top_k, "support", max_results)
 
@@ -120,13 +125,17 @@ def mine_rules(
         min(int(max_consequent or unlimited), unlimited),
         *map(partial(_allowed, stored), (antecedents, consequents)),
     )
-    rules = RuleSearch(miner, wanted, max_length or unlimited, max_results)
 
-    def run(least: int) -> AssociationRules:
-        lattice, rows = rules.at(least)
+    def run(least: int, longest: int | None) -> AssociationRules:
+        longest = _within(max_length, longest) or unlimited
+        lattice, rows = RuleSearch(miner, wanted, longest, max_results).at(least)
         return AssociationRules(lattice, stored.items, rows, least)
 
     return search(run, miner, min_support, top_k, by, max_results)
+
+
+def _within(*limits: int | None) -> int | None:
+    return min(filter(None, limits), default=None)
 
 
 def _check(arguments: dict[str, Any]) -> None:

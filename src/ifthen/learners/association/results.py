@@ -43,6 +43,11 @@ class Found(ABC):
     def _measures(self) -> dict[str, Any]:
         """Each measure's function, since one alone takes much memory."""
 
+    @property
+    def longest(self) -> int:
+        """The most items in a result."""
+        return int(self._lengths().max(initial=0))
+
     def measure(self, name: str) -> NDArray[Any]:
         """One column of figures, such as "support"."""
         settings.require("The measure", name, settings.one_of(*self._measures()))
@@ -55,8 +60,7 @@ class Found(ABC):
         if k is not None and 0 < k < len(self):
             contenders = merits >= np.partition(merits, -k)[-k]
             found, merits = self._take(np.flatnonzero(contenders)), merits[contenders]
-        lengths = np.sum([self._lattice.lengths[nodes] for nodes in found._sets().values()], axis=0)
-        return found._take(np.lexsort((lengths, -found.measure("count"), -merits))[:k])
+        return found._take(np.lexsort((found._lengths(), -found.measure("count"), -merits))[:k])
 
     def to_frame(self) -> pd.DataFrame:
         """With mlxtend's column names, and sets as frozensets. That takes up to 1 KB a row."""
@@ -81,6 +85,15 @@ class Found(ABC):
     def __len__(self) -> int:
         return len(self._rows)
 
+    def __getitem__(self, index: int | slice) -> Any:
+        """One result as a dict, or some as results."""
+        chosen = range(len(self))[index]
+        return (
+            self._take(np.array(chosen, np.intp))
+            if isinstance(chosen, range)
+            else next(iter(self._take(np.array([chosen]))))
+        )
+
     def __iter__(self) -> Iterator[dict[Hashable, Any]]:
         for start in range(0, len(self), _BATCH):
             rows = np.arange(start, min(start + _BATCH, len(self)))
@@ -96,6 +109,9 @@ class Found(ABC):
 
     def _in_order(self, sets: dict[str, Any], figures: dict[str, Any]) -> dict[str, Any]:
         return sets | figures
+
+    def _lengths(self) -> Indices:
+        return np.asarray(sum(self._lattice.lengths[nodes] for nodes in self._sets().values()))
 
     def _take(self, positions: Indices) -> Self:
         return type(self)(self._lattice, self._items, self._rows[positions], self.min_count)

@@ -22,6 +22,8 @@ SUPPORT = settings.Allowed(
 )
 # Each try takes the support down to this share, or the baskets that may lack a set up by this much.
 _FALL, _RISE = 0.7, 1.5
+# A try that meets the limit can take seconds.
+_MOST_FAILURES = 2
 
 
 def least_count(min_support: Any, n_baskets: int) -> int:
@@ -31,9 +33,14 @@ def least_count(min_support: Any, n_baskets: int) -> int:
 
 
 def search(
-    run: Callable[[int], T], miner: Miner, min_support: Any, top_k: int | None, by: str, most: int
+    run: Callable[[int, int | None], T],
+    miner: Miner,
+    min_support: Any,
+    top_k: int | None,
+    by: str,
+    most: int,
 ) -> T:
-    """`run` gives all the results that so many baskets have."""
+    """`run` gives all the results that so many baskets have, and perhaps only up to a length."""
     least = least_count(min_support, miner.n_baskets)
     if min_support is None and (top_k is None or by not in ("support", "count")):
         raise IfthenError(
@@ -43,34 +50,43 @@ def search(
         )
     try:
         if top_k is None:
-            return run(least)
+            return run(least, None)
         is_open = by in ("support", "count")
-        return (_most_frequent(run, miner, least, top_k) if is_open else run(least)).top(top_k, by)
-    except TooManyError:
-        asked = (
-            f"the top {top_k:,}"
-            if min_support is None
-            else f"a support of {count(least, 'basket')}"
+        return (_most_frequent(run, miner, least, top_k) if is_open else run(least, None)).top(
+            top_k, by
         )
+    except TooManyError:
+        asked, remedy = f"a support of {count(least, 'basket')}", f"raise {option('min_support')}"
+        if min_support is None:
+            asked, remedy = f"finding the top {top_k:,}", f"lower {option('top_k')}"
         raise IfthenError(
-            f"Stopped, since {asked} takes over {most:,} itemsets or rules; raise "
-            f"{option('min_support')}, set {option('max_length')}, allow fewer items, or raise "
-            f"{option('max_results')} if there is memory for it."
+            f"Stopped, since {asked} takes over {most:,} itemsets or rules; {remedy}, set "
+            f"{option('max_length')}, allow fewer items, or raise {option('max_results')} if there "
+            "is memory for it."
         ) from None
 
 
-def _most_frequent(run: Callable[[int], T], miner: Miner, floor: int, k: int) -> T:
+def _most_frequent(run: Callable[[int, int | None], T], miner: Miner, floor: int, k: int) -> T:
     """Lower the support until there are enough, and back off where there are too many."""
-    n, too_low = miner.n_baskets, floor - 1
+    n, too_low, n_failures = miner.n_baskets, floor - 1, 0
     least = max(int(miner.counts.max(initial=0)), floor)
-    found = run(least)
+    found = run(least, None)
     while len(found) < k and least > floor:
         if least == too_low + 1:
-            raise TooManyError
+            return _shortest(run, too_low, found.longest, k)
         lower = int(max(_FALL * least, n - _RISE * (n - least) - 1))
         lower = max(lower, floor if too_low < floor else (too_low + least) // 2)
         try:
-            found, least = run(lower), lower
+            found, least = run(lower, None), lower
         except TooManyError:
-            too_low = lower
+            too_low, n_failures = lower, n_failures + 1
+            if n_failures > _MOST_FAILURES:
+                raise
+    return found
+
+
+def _shortest(run: Callable[[int, int | None], T], least: int, longest: int, k: int) -> T:
+    """Where too many tie for the last places, the shortest take them."""
+    while len(found := run(least, max(longest, 1))) < k:
+        longest += 1
     return found
