@@ -280,6 +280,7 @@ def test_outliers_can_be_named_after_learning(run):
         (("-t", "status", "--positive", "frod"), "did you mean 'fraud'"),
         (("-t", "status", "-t", "home"), "finds anomalies"),
         (("--set", "tolerance=2"), "from 0 to 0.5"),
+        (("--with", "immun"), "did you mean 'immune'"),
         (("--curve",), "takes scored rules"),
     ],
 )

@@ -6,21 +6,25 @@ from typing import Any
 
 import ifthen
 from ifthen.cli.learners import LEARNERS, TRANSFORMATIONS
-from ifthen.messages import IfthenError, find_name, name_key, option
+from ifthen.messages import IfthenError, find_name, option
 
 _TASKS = ("class", "number", "labels")
 _CONSTANTS = {"true": True, "false": False, "none": None}
 
 
 def finds_anomalies(learner: str | None) -> bool:
-    return name_key(learner or "") == "immune"
+    return learner is not None and _known(learner) == "immune"
+
+
+def _known(learner: str) -> str:
+    if learner.strip().lower() == "trepan":
+        raise IfthenError("TREPAN explains a black box, and has its own command: ifthen distill.")
+    return find_name(learner, list(LEARNERS), "learner")
 
 
 def task_of(learner: str, task: str | None, likely_task: Callable[[bool], str]) -> str:
     """`likely_task` looks at the target, and is told whether it may be a number."""
-    if learner.strip().lower() == "trepan":
-        raise IfthenError("TREPAN explains a black box, and has its own command: ifthen distill.")
-    chosen = LEARNERS[find_name(learner, list(LEARNERS), "learner")]
+    chosen = LEARNERS[_known(learner)]
     if finds_anomalies(learner):
         if task not in (None, "anomaly"):
             raise IfthenError(
@@ -34,7 +38,7 @@ def task_of(learner: str, task: str | None, likely_task: Callable[[bool], str]) 
 
 def estimator_for(learner: str, task: str, transform: str | None, seed: int) -> Any:
     """A learner of classes takes labels by binary relevance, unless another way is named."""
-    title, classifier, regressor = LEARNERS[find_name(learner, list(LEARNERS), "learner")]
+    title, classifier, regressor = LEARNERS[_known(learner)]
     if task == "number" and regressor is None:
         able = " or ".join(option("with", name) for name, e in LEARNERS.items() if e.regressor)
         raise IfthenError(f"{title} predicts only classes; {able} predicts a number.")

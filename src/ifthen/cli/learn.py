@@ -86,6 +86,7 @@ def learn(
     from ifthen.cli import inputs, results
 
     results.require_place(output, [data, test, labels])
+    finds_anomalies = estimators.finds_anomalies(learner)
     if test and test.resolve() == data.resolve():
         raise IfthenError("--test names the training file, whose rows are not held out.")
     with terminal.working(f"Reading {data.name!r}"):
@@ -93,7 +94,7 @@ def learn(
         arguments: dict[str, Any] = {name: context.params[name] for name in _PASSED_ON}
         arguments |= inputs.column_options(context.params, source.names) | {"n_jobs": jobs or -1}
         targets: list[str] = []
-        if target or not estimators.finds_anomalies(learner):
+        if target or not finds_anomalies:
             targets, others = inputs.targets_in(data, cells, target, labels, arguments["keep"])
             arguments["ignore"] += others
         arguments["confidence"] = inputs.column_list(confidence, source.names)
