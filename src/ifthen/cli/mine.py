@@ -34,7 +34,7 @@ def mine(
         float | None, optional("RATIO", "How many times as often as chance; 1.1 by default.")
     ] = None,
     top_k: Annotated[
-        int | None, _number("Keep the best N, or without --min-support the N most frequent.")
+        int | None, _number("Keep the best N; the most frequent if without --by or --min-support.")
     ] = None,
     by: Annotated[
         str | None, optional("MEASURE", "lift, support, confidence, leverage or conviction.")
@@ -61,7 +61,7 @@ def mine(
     item: Annotated[str | None, optional("COLUMN", "The column that holds the items.")] = None,
     bins: Annotated[int, _number("The most intervals for a column of numbers; 4 by default.")] = 4,
     exact: Annotated[
-        bool, typer.Option("--exact", help="Keep apart items that differ in letter case.")
+        bool, typer.Option("--exact", help="Keep items' letter case, and padding such as NA.")
     ] = False,
     ignore: options.Ignore = None,
     keep: options.Keep = None,
@@ -75,10 +75,7 @@ def mine(
     separator: options.Separator = None,
     skip: options.Skip = None,
     encoding: options.Encoding = "utf-8",
-    verbatim: Annotated[
-        bool,
-        typer.Option("--verbatim", help="Put no ' before text that a spreadsheet would run."),
-    ] = False,
+    verbatim: options.Verbatim = False,
     as_json: options.Json = False,
 ) -> None:
     """Find which items go together: association rules, or frequent itemsets."""

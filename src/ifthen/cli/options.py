@@ -24,6 +24,9 @@ DataFile = Annotated[
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Verbatim = Annotated[
+    bool, typer.Option("--verbatim", help="Put no ' before text that a spreadsheet would run.")
+]
 Positive = Annotated[
     str | None,
     optional(

@@ -22,10 +22,7 @@ def predict(
     explain: Annotated[
         bool, typer.Option("--explain", help="Add the rules behind each prediction.")
     ] = False,
-    verbatim: Annotated[
-        bool,
-        typer.Option("--verbatim", help="Put no ' before text that a spreadsheet would run."),
-    ] = False,
+    verbatim: options.Verbatim = False,
     missing: options.Missing = None,
     decimal: options.Decimal = None,
     date_order: options.DateOrder = None,
