@@ -23,7 +23,7 @@ SUPPORT = settings.Allowed(
 # Each try takes the support down to this share, or the baskets that may lack a set up by this much.
 _FALL, _RISE = 0.7, 1.5
 # A try that meets the limit can take seconds.
-_MOST_FAILURES = 2
+_MOST_FAILURES = 3
 
 
 def least_count(min_support: Any, n_baskets: int) -> int:
