@@ -1,6 +1,7 @@
 """Every way of giving baskets leads to the same baskets."""
 
 import gzip
+import json
 import random
 import tracemalloc
 import warnings
@@ -27,6 +28,8 @@ WANTED = list(map(set, SHOP))
 FLAGS = pd.DataFrame([{good: good in basket for good in GOODS} for basket in SHOP])
 PADDED = pd.DataFrame([basket + [None] * (5 - len(basket)) for basket in SHOP])
 PAIRS = [(at, good) for at, basket in enumerate(SHOP, 101) for good in basket]
+LONG = pd.DataFrame(PAIRS, columns=["who", "what"])
+NAMED = FLAGS.apply(lambda own: own.map({True: own.name, False: None}))
 
 
 def sets(data, **reading):
@@ -36,6 +39,10 @@ def sets(data, **reading):
 def lines(separator=",", width=0, pad="", lead=lambda at: []):
     rows = ([*lead(at), *b, *[pad] * (width - len(b))] for at, b in enumerate(SHOP, 1))
     return "".join(separator.join(row) + "\n" for row in rows)
+
+
+def purchases(form):
+    return "".join(form.format(*pair, 1 + at % 5 // 3) + "\n" for at, pair in enumerate(PAIRS))
 
 
 @pytest.fixture
@@ -55,7 +62,9 @@ ITEMS = st.one_of(
 @given(st.one_of(*(st.lists(st.lists(of)) for of in (ITEMS, st.integers(), st.text(max_size=2)))))
 def test_items_come_back_as_they_were_given(baskets):
     found = read_baskets(baskets, layout="lists").to_lists()
-    wanted = [[item for item in dict.fromkeys(basket) if item is not None] for basket in baskets]
+    wanted = [
+        [item for item in dict.fromkeys(basket) if item not in (None, "")] for basket in baskets
+    ]
     assert repr(found) == repr(wanted)
 
 
@@ -82,7 +91,13 @@ GIVEN = {
     "sparse frame": lambda: (FLAGS * 1).astype(pd.SparseDtype(int, 0)),
     "polars flags": lambda: pl.from_pandas(FLAGS),
     "long": lambda: pd.DataFrame(PAIRS, columns=["Order ID", "Product"]).assign(price=2.5),
-    "long by its shape": lambda: pd.DataFrame(PAIRS, columns=["who", "what"]),
+    "long by its shape": lambda: LONG,
+    "long by its index": lambda: LONG.set_index("who"),
+    "long series": lambda: LONG.set_index("who")["what"],
+    "long in two levels": lambda: LONG.assign(n=1).set_index(["who", "what"]),
+    "items under their names": lambda: NAMED,
+    "padded with blanks": lambda: PADDED.fillna("").to_numpy().tolist(),
+    "padded with 0": lambda: [basket + [0] * (5 - len(basket)) for basket in SHOP],
 }
 
 
@@ -160,6 +175,14 @@ TEXTS = {
     "long": "receipt,article\n" + "".join(f"{at},{good}\n" for at, good in PAIRS),
     "long without names": "".join(f"T{at},{good}\n" for at, good in PAIRS),
     "matrix with ids": (FLAGS * 1).rename_axis("invoice").to_csv(),
+    "padded with 0": lines(width=5, pad="0"),
+    "numbered and padded with 0": lines(width=5, pad="0", lead=lambda at: [str(at - 1)]),
+    "items under their names": NAMED.to_csv(index=False),
+    "items under their names, with ids": NAMED.rename_axis("nr").to_csv(),
+    "long in German": "Bestellnummer;Artikel;Menge\n" + purchases("{0};{1};{2}"),
+    "long by its shape": "student,course,qty\n" + purchases("s{0},{1},{2}"),
+    "long with amounts and no names": purchases("{0},{1},{2}"),
+    "long with details": "Name,Email,Count,Line\n" + purchases("#{0},u{0}@x.org,{2},{1}"),
     "ticks": FLAGS.map({True: "x", False: ""}.get).to_csv(index=False),
 }
 
@@ -232,6 +255,8 @@ def test_guesses_are_told_and_can_be_overruled(file):
         (["milk,bread", "jam"], {}, "Basket 1 is the string 'milk,bread'"),
         ([[["milk"]]], {}, "hashable"),
         ({"t1": ["a", "b"], "t2": ["b", "c"]}, {}, "baskets or columns"),
+        (FLAGS, {"columns": GOODS}, "sparse matrix or an array"),
+        (np.eye(3), {"columns": ["a", "b"]}, "3 different names"),
         (7, {}, "not a int"),
         (SHOP, {"layout": "wide"}, "one of lists"),
         (SHOP, {"header": True}, "only for files"),
@@ -290,3 +315,78 @@ def test_baskets_are_read_once_and_mined_often():
     baskets = read_baskets(pd.DataFrame(PAIRS), basket=0, item=1)
     found = ifthen.mine_itemsets(baskets, 1, max_length=1)
     assert {(*row["itemsets"], row["count"]) for row in found} == set(FLAGS.sum().items())
+
+
+def test_rows_of_several_items_are_joined_by_their_basket(file):
+    cells = ["tea, milk", "jam", "tea", "milk, jam", "tea, jam", "rice"]
+    frame = pd.DataFrame({"order_id": [1, 1, 2, 2, 3, 3], "product": cells})
+    wanted = [{"tea", "milk", "jam"}, {"tea", "milk", "jam"}, {"tea", "jam", "rice"}]
+    assert sets(frame, basket="order_id", item="product") == sets(frame) == wanted
+    assert sets(frame.set_index("order_id"), basket="order_id", item="product") == wanted
+    assert sets(frame, layout="long")[0] == {"tea, milk", "jam"}
+    ragged = "".join(f"{at // 2},{cell}\n" for at, cell in enumerate(cells))
+    assert sets(file(ragged), basket="x0") == wanted
+    frame["product"] = [
+        "[tea, [milk, jam]]",
+        "NULL",
+        "[tea]",
+        "[milk, jam]",
+        "[tea, jam]",
+        "[rice]",
+    ]
+    assert sets(frame, basket="order_id", item="product") == wanted
+
+
+def test_results_are_not_mined_again():
+    itemsets = ifthen.mine_itemsets(SHOP, 0.2)
+    for found in (itemsets, itemsets.to_frame(), ifthen.mine_rules(SHOP, 2).to_frame()):
+        with pytest.raises(IfthenError, match="pass the baskets"):
+            ifthen.mine_rules(found, 0.5)
+
+
+def test_a_doubtful_long_table_gets_a_hint():
+    frame = LONG.assign(maker=LONG.what.str[::-1], n=2.5)
+    with pytest.warns(Remark, match="basket='who' with item"):
+        assert read_baskets(frame).layout == "table"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "CA,NA\nCA,MX,NA\nCA,MX\n" * 9,
+        "250.00,401.9\n428.0,401.9,250.00\n401.9\n" * 5,
+        "tea,milk,0\njam,0,0\nmilk,jam,tea\nmilk,0,0\n" * 5,
+        "7,3,0\n5,0,0\n3,5,7\n3,0,0\n" * 5,
+    ],
+)
+def test_items_are_told_from_padding_and_measurements(file, text):
+    found = [set(map(str, basket)) for basket in sets(file(text))]
+    assert found == [set(line.split(",")) - {"0"} for line in text.split()]
+
+
+def test_prices_after_the_items_are_not_codes(file):
+    with pytest.raises(IfthenError, match="fields on line"):
+        read_baskets(file("".join(f"{','.join(b)},{at}.99\n" for at, b in enumerate(SHOP))))
+
+
+def test_padding_is_told_and_can_be_kept(file):
+    with pytest.warns(Remark, match="'NA' as padding"):
+        read_baskets(padded := file(TEXTS["padded with NA"]))
+    assert "NA" in read_baskets(padded, exact=True, layout="lists").items
+
+
+def test_json_is_read_as_in_python(file):
+    assert sets(file(json.dumps(SHOP, indent=1), "a.json")) == WANTED
+    assert sets(file(json.dumps(dict(enumerate(SHOP))), "a.json")) == WANTED
+    assert sets(file("\n".join(map(json.dumps, SHOP)), "a.jsonl")) == WANTED
+    with pytest.raises(IfthenError, match="Line 2 of"):
+        read_baskets(file('["tea"]\n["jam"\n', "a.jsonl"))
+
+
+@pytest.mark.parametrize("make", [np.array, sparse.csr_array])
+def test_a_matrix_can_be_given_names(make):
+    assert sets(make(FLAGS.to_numpy() * 2), columns=np.array(GOODS)) == WANTED
+
+
+def test_only_items_that_occur_are_counted():
+    assert repr(read_baskets(FLAGS.assign(unsold=False))) == "40 baskets of 8 items"

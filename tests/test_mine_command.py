@@ -89,6 +89,16 @@ def test_a_part_is_called_a_part(mine, run):
     assert "Found 0 rules" in run("mine", "shop.csv", "--min-support", "99%").out
 
 
+def test_the_best_by_a_measure_are_the_best(mine):
+    assert mine("--top-k", 2, "--by", "lift")["rules"] == mine()["rules"][:2]
+
+
+def test_the_summary_states_one_support(mine, run):
+    least = min(rule["count"] for rule in mine("--top-k", 4)["rules"])
+    words = " ".join(run("mine", "shop.csv", "--top-k", 4).out.split())
+    assert f"4 rules. They have support of at least {least} baskets" in words
+
+
 def test_a_column_stands_for_its_items(mine, loans):
     loans.to_csv("loans.csv", index=False)
     rules = mine("--consequents", "decision", "--antecedents", "age,home", data="loans.csv")[
@@ -137,6 +147,7 @@ def test_items_stay_text(run):
         ("--min-confidence 80", "0.8 or 80%"),
         ("--itemsets maximal", "depends on --min-support"),
         ("--itemsets all --min-lift 2", "--min-lift is for rules"),
+        ("--max-length 1", "A rule has at least 2 items"),
         ("--min-length 2", "--min-length is for itemsets"),
         ("--consequents milk", "no item 'milk'"),
         ("--min-support 1 --max-results 10 -o out.csv", "--max-results"),

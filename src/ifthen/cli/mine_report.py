@@ -6,6 +6,7 @@ import textwrap
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from rich.cells import cell_len
 
 from ifthen.cli import layout, numerals
@@ -32,7 +33,7 @@ def as_json(mined: Mined, show: int, output: Path | None) -> dict[str, Any]:
     baskets, rows = mined.baskets, _first(mined, show)
     return {
         "baskets": baskets.n_baskets,
-        "items": len(baskets.items),
+        "items": baskets.n_items,
         "layout": baskets.layout,
         "settings": mined.asked,
         "found": len(mined.found),
@@ -59,7 +60,11 @@ def print_report(mined: Mined, name: str, show: int, output: Path | None) -> Non
     elif len(rows) < found:
         print()
         layout.print_paragraph(f"-o FILE writes all {found:,}, and --show N prints more.")
-    if not found:
+    if _is_most_frequent(mined):
+        layout.print_paragraph("--min-support alone finds all that reach it.")
+    elif not found and _noun(mined) == "rule" and np.diff(baskets.starts).max(initial=0) < 2:
+        layout.print_paragraph("No basket has two items; --basket names a column that joins rows.")
+    elif not found:
         others = ", --min-confidence or --min-lift" * (_noun(mined) == "rule")
         layout.print_paragraph(f"A lower --min-support{others} may find some.")
 
@@ -74,23 +79,25 @@ def _first(mined: Mined, show: int) -> list[dict[str, Any]]:
 
 def _extent(mined: Mined) -> str:
     """Whether these are all the results or only a part."""
-    kind, by = mined.asked.get("kind", "all"), mined.asked.get("by", "support")
+    kind = mined.asked.get("kind", "all")
     noun = _noun(mined) if kind == "all" else f"{kind} {_noun(mined)}"
     found = count(len(mined.found), noun)
     if not mined.is_cut:
         return f"Found {found} with"
-    if by != "support":
-        return f"Kept only the best {found} by {by}, of those with"
-    least = count(int(mined.found.measure("count").min()), "basket")
-    return (
-        f"Kept only the most frequent {found}, down to {least}; --min-support without --top-k "
-        "finds them all. They have"
-    )
+    if not _is_most_frequent(mined):
+        return f"Kept only the best {found} by {mined.by}, of those with"
+    return f"Kept only the most frequent {found}. They have"
+
+
+def _is_most_frequent(mined: Mined) -> bool:
+    return mined.is_cut and mined.asked.get("by", "support") == "support"
 
 
 def _thresholds(mined: Mined) -> list[str]:
     asked, n = mined.asked, mined.baskets.n_baskets
     least = least_count(asked["min_support"], n)
+    if _is_most_frequent(mined):
+        least = int(mined.found.measure("count").min())
     said = [f"support of at least {count(least, 'basket')} ({numerals.share(least / max(n, 1))})"]
     if "kind" not in asked:
         said += [f"confidence at least {asked['min_confidence'] * 100:g}%"]

@@ -50,8 +50,9 @@ def run(path: Path, options: Options) -> Mined:
         return Mined(baskets, asked, mine_itemsets(baskets, **asked).top(), "support")
     by = options["by"] or "lift"
     asked |= _for_rules(baskets, options) | {"min_confidence": confidence}
-    # The best by any other measure would be flukes among the rarest.
-    asked["by"] = "support" if support is None else by
+    # The best by any other measure tend to be flukes among the rarest, so they must be asked for.
+    is_asked = support is not None or (options["by"] and options["top_k"])
+    asked["by"] = by if is_asked else "support"
     return Mined(baskets, asked, mine_rules(baskets, **asked).top(by=by), by)
 
 
@@ -64,6 +65,10 @@ def _check(options: Options) -> None:
     for name, choices in (("itemsets", ("all", "closed", "maximal")), ("by", _MEASURES)):
         if options[name] is not None:
             settings.require(option(name), options[name], settings.one_of(*choices))
+    shortest = (options["min_length"] or 1) if kind else 2
+    if 0 < (options["max_length"] or 0) < shortest:
+        what = "The itemsets asked for have" if kind else "A rule has"
+        raise IfthenError(f"{what} at least {shortest} items; raise {option('max_length')}.")
     if kind == "maximal" and options["min_support"] is None:
         raise IfthenError(f"Which sets are maximal depends on {option('min_support')}; give it.")
 

@@ -11,16 +11,20 @@ import pandas as pd
 
 from ifthen.data.baskets import matrices, packed
 from ifthen.data.baskets.columns import Columns
+from ifthen.data.baskets.documents import json_lists
 from ifthen.data.baskets.files import read_file
 from ifthen.data.baskets.lists import listed
-from ifthen.data.baskets.long import long_baskets, long_columns
+from ifthen.data.baskets.long import joined, keys_of_lists, long_baskets, long_columns
+from ifthen.data.baskets.names import are_item_slots
 from ifthen.data.baskets.reading import Reading
-from ifthen.data.baskets.stored import Baskets
+from ifthen.data.baskets.stored import Baskets, without_items
 from ifthen.data.files import Layout
 from ifthen.data.sources import arrow_source
 from ifthen.data.tables import infer_table, remark_on_set_aside
 from ifthen.messages import IfthenError, option, remark
 from ifthen.rules.table import Table
+
+_RESULTS = {"support", "itemsets"}, {"support", "antecedents", "consequents"}
 
 
 class Mixed(NamedTuple):
@@ -32,6 +36,8 @@ class Mixed(NamedTuple):
 
 def taken(data: Any, reading: Reading, layout: Layout) -> Baskets | Mixed:
     if isinstance(data, str | os.PathLike):
+        if (lists := json_lists(data, layout.encoding)) is not None:
+            return taken(lists, reading, Layout())
         named = (str(name) for name in (*reading.basket_columns, reading.item) if name is not None)
         found = read_file(data, replace(layout, expected=tuple(named)), reading)
         return found if isinstance(found, Baskets) else _from_table(arrow_source(*found), reading)
@@ -46,6 +52,8 @@ def taken(data: Any, reading: Reading, layout: Layout) -> Baskets | Mixed:
         return matrices.from_flag_frame(data)
     if is_plain and matrices.is_flag_array(data):
         return matrices.from_flag_array(data)
+    if isinstance(data, pd.Series) and data.index.name and all(map(pd.api.types.is_scalar, data)):
+        data = data.to_frame(data.name or "item")
     if len(getattr(data, "shape", ())) == 2 or hasattr(type(data), "collect"):
         return _from_table(data, reading)
     if isinstance(data, Mapping):
@@ -99,7 +107,16 @@ def _from_sequence(rows: list[Any], reading: Reading) -> Baskets | Mixed:
         return _from_table(rows, Reading("matrix"))
     if reading.layout is None and _are_pairs(baskets):
         remark("Took each pair as a basket; basket=0, item=1 takes it as a basket's item.")
+    if reading.layout is None and _are_words_and_zeros(baskets):
+        remark(f"Took 0 as padding; {option('layout', 'lists')} makes it an item.")
+        return without_items(baskets, {0})
     return baskets
+
+
+def _are_words_and_zeros(baskets: Baskets) -> bool:
+    others = [item for item in baskets.items if not isinstance(item, str)]
+    is_even = len(np.unique(np.diff(baskets.starts))) == 1
+    return is_even and others == [0] and len(baskets.items) > 1
 
 
 def _are_pairs(baskets: Baskets) -> bool:
@@ -123,6 +140,8 @@ def _is_matrix(baskets: Baskets, rows: Collection[Any]) -> bool:
 
 def _from_table(data: Any, reading: Reading) -> Baskets | Mixed:
     columns, layout = Columns(data, reading), reading.layout
+    if layout is None and reading.item is None and any(own <= {*columns.names} for own in _RESULTS):
+        raise already_mined()
     if not columns.names or not columns.n_rows:
         return listed([])
     flags = (
@@ -130,6 +149,8 @@ def _from_table(data: Any, reading: Reading) -> Baskets | Mixed:
         if layout not in (None, "matrix") or reading.names_columns
         else matrices.item_columns(columns)
     )
+    if len(flags) < 2 and _index_names_baskets(data, reading):
+        return _from_table(data.reset_index(), reading)
     if not flags and layout not in ("matrix", "table") and (baskets := _listed_in(columns)):
         return baskets
     holders = list(flags.values())
@@ -144,11 +165,32 @@ def _from_table(data: Any, reading: Reading) -> Baskets | Mixed:
     return Mixed(baskets, table) if table.values or not flags else baskets
 
 
+def already_mined() -> IfthenError:
+    return IfthenError(
+        "These are the results of mining, not baskets; pass the baskets themselves, since "
+        "mine_rules finds the itemsets that it needs."
+    )
+
+
+def _index_names_baskets(data: Any, reading: Reading) -> bool:
+    """Whether a frame's index is asked for by name, or has a name and repeats itself."""
+    if not isinstance(data, pd.DataFrame) or reading.layout in ("matrix", "table"):
+        return False
+    levels, asked = data.index.names, [*reading.basket_columns, reading.item]
+    if any(level is None or level in data.columns for level in levels):
+        return False
+    if reading.basket_columns or isinstance(reading.item, int):
+        return any(level in asked for level in levels)
+    return bool(data.index.get_level_values(0).has_duplicates)
+
+
 def _listed_in(columns: Columns) -> Baskets | None:
     """The baskets of a table whose cells are items."""
     reading = columns.reading
     if reading.layout != "long" and (name := packed.column_of_lists(columns)):
-        return packed.from_column(columns, name)
-    if reading.layout != "lists" and (found := long_columns(columns)):
+        return joined(packed.from_column(columns, name), columns, keys_of_lists(columns))
+    is_wide = reading.item is None and are_item_slots(columns.names)
+    if reading.layout != "lists" and not is_wide and (found := long_columns(columns)):
         return long_baskets(columns, *found)
-    return packed.from_rows(columns)
+    rows = packed.from_rows(columns)
+    return rows and joined(rows, columns, list(map(columns.find, reading.basket_columns)))

@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from itertools import chain, pairwise
 
 from ifthen.data.baskets.names import are_numbered, basket_names, item_names
+from ifthen.data.baskets.padding import padding_in
 from ifthen.data.baskets.reading import Reading
 from ifthen.data.files.header import is_figure
 from ifthen.data.labels.separating import FIRM
 from ifthen.data.overrides import find_names
-from ifthen.data.readings import GAP_MARKERS
 from ifthen.messages import IfthenError, listing, option, remark
 from ifthen.rules.schema import category_key
 
@@ -25,9 +25,9 @@ MARKS = re.compile(f"[{''.join(FIRM)}]")
 class Grid:
     """The first rows, each without the blanks that end it."""
 
-    def __init__(self, rows: Sequence[Sequence[str]]) -> None:
+    def __init__(self, rows: Sequence[Sequence[str]], exact: bool = False) -> None:
         keys = {cell: category_key(cell) for cell in set(chain.from_iterable(rows))}
-        self.padding = _padding(rows, keys)
+        self.padding = [] if exact else padding_in(rows, keys)
         keys |= dict.fromkeys(self.padding, "")
         self.rows = [_trimmed([keys[cell] for cell in row]) for row in rows]
         self.uses = Counter(cell for row in self.rows for cell in set(row) if cell)
@@ -43,6 +43,8 @@ class Grid:
         row = [cell for cell in self.rows[at] if cell]
         if not any(map(is_figure, row)) and (item_names(row) or basket_names(row[:1])):
             return self.is_novel(at)
+        if self._heads_its_items(at):
+            return True
         spans = len(self.rows[at]) >= max(map(len, self.rows))
         if len(row) > 2 and are_numbered(row) and spans:
             # pandas calls columns 0, 1, 2, and items may be called I1, I2, I3.
@@ -61,6 +63,14 @@ class Grid:
             set(map(str.strip, MARKS.split(r[-1]))) if r else set() for r in self.rows[at:]
         )
         return any(own & parts and own != parts for parts in later)
+
+    def _heads_its_items(self, at: int) -> bool:
+        """Whether each cell below is blank or repeats this row's, but for the first column."""
+        names, below = self.rows[at], self.rows[at + 1 :]
+        if not all(names[1:]) or len(set(names)) < len(names) or not any("" in r for r in below):
+            return False
+        places = set(enumerate(names))
+        return all(pair in places for row in below for pair in enumerate(row) if all(pair))
 
     def _has_numbers(self, start: int) -> bool:
         return all(is_figure(row[-1]) for row in self.rows[start:] if row)
@@ -107,15 +117,18 @@ def are_lists(rows: Sequence[Sequence[str]], has_names: bool, is_padded: bool) -
     rows = [row[lead:] for row in rows]
     cells = [[cell for cell in row if cell] for row in rows]
     distinct = set(chain.from_iterable(cells))
-    if _share([is_figure(cell) and not cell.isdecimal() for cell in distinct]) > 0.2:
-        return False
     lengths = Counter(map(len, rows))
     is_ragged = max(lengths.values(), default=0) < 0.95 * len(rows)
     has_holes = _share(["" in row for row in rows]) > 0.25
     has_repeats = _share([len(set(row)) < len(row) for row in cells]) > 0.3
     wanders = wander(rows)
+    are_plain_lists = is_ragged and wanders and not has_holes and not has_repeats
+    if _share([is_figure(cell) and not cell.isdecimal() for cell in distinct]) > 0.2:
+        # Codes such as 401.9 look like measurements, which seldom make such uneven rows.
+        is_uneven = max(lengths.values()) < 0.8 * len(rows) and (len(lengths) > 2 or not is_padded)
+        return are_plain_lists and is_uneven and not has_names and _codes_recur(cells)
     if has_names:
-        return is_ragged and wanders and not has_holes and not has_repeats
+        return are_plain_lists
     if has_holes:
         # Each item may have a column to itself.
         return not has_repeats and (wanders or len(distinct) <= max(map(len, rows)))
@@ -124,6 +137,11 @@ def are_lists(rows: Sequence[Sequence[str]], has_names: bool, is_padded: bool) -
     if all(map(str.isdecimal, distinct)):
         return _are_item_numbers(cells, wanders)
     return wanders and not has_repeats
+
+
+def _codes_recur(rows: Sequence[Sequence[str]]) -> bool:
+    uses = Counter(cell for row in rows for cell in row if is_figure(cell))
+    return 2 * sum(n for n in uses.values() if n > 1) > uses.total()
 
 
 def _are_item_numbers(rows: Sequence[Sequence[str]], wanders: bool) -> bool:
@@ -146,14 +164,6 @@ def wander(rows: Sequence[Sequence[str]]) -> bool:
     recurring = [own for cell, own in places.items() if cell and len(own) > 1]
     wandering = sum(len(own) for own in recurring if len(set(own)) > 1)
     return 2 * wandering > sum(map(len, recurring))
-
-
-def _padding(rows: Sequence[Sequence[str]], keys: dict[str, str]) -> list[str]:
-    """Words such as `NA` that fill out short rows, and so are never followed by an item."""
-    marks = {cell for cell, key in keys.items() if key and key in GAP_MARKERS}
-    pairs = [pair for row in rows for pair in pairwise(row) if pair[0] in marks] if marks else []
-    followed = {first for first, second in pairs if keys[second] not in GAP_MARKERS}
-    return sorted(marks - followed & {row[-1] for row in rows if len(row) > 1})
 
 
 def _trimmed(row: list[str]) -> list[str]:

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ifthen.data.baskets.stored import Baskets, without_gaps
+from ifthen.data.baskets.stored import Baskets, without_gaps, without_items
 from ifthen.messages import IfthenError, listing
 from ifthen.rules.table import Indices
 
@@ -20,6 +20,10 @@ _PLAIN = {list, tuple, set, frozenset}
 
 
 def listed(given: Iterable[Any]) -> Baskets:
+    return without_items(_as_given(given), {""})
+
+
+def _as_given(given: Iterable[Any]) -> Baskets:
     baskets = given if isinstance(given, list) else list(given)
     if not set(map(type, baskets)) <= _PLAIN:
         baskets = [_as_list(basket, at) for at, basket in enumerate(baskets)]

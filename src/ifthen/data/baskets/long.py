@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 
 from ifthen.data.baskets.columns import Columns
-from ifthen.data.baskets.names import basket_names, is_fraction, item_names
-from ifthen.data.baskets.stored import Baskets, from_pairs, without_unused
+from ifthen.data.baskets.names import basket_names, is_fraction, item_names, order_names
+from ifthen.data.baskets.runs import is_in_runs, is_plainly_long, items_by_shape, key_by_shape
+from ifthen.data.baskets.stored import Baskets, from_pairs, without_gaps, without_unused
 from ifthen.messages import IfthenError, count, listing, option, remark
 from ifthen.rules.table import Indices
 
@@ -13,13 +14,35 @@ from ifthen.rules.table import Indices
 def long_baskets(columns: Columns, keys: list[str], item: str) -> Baskets:
     if item in keys:
         raise IfthenError(f"Column {item!r} cannot hold both the baskets and the items.")
-    owners = _groups(columns, keys)
     items, codes = columns.items(item)
-    if n_lost := int((owners < 0).sum()):
-        _require_few_gaps(owners, keys)
+    rows = without_gaps(items, np.ones(columns.n_rows, np.int64), codes)
+    return joined(rows, columns, keys)._replace(layout="long")
+
+
+def joined(rows: Baskets, columns: Columns, keys: list[str]) -> Baskets:
+    """One basket for all the rows that agree in the columns `keys`."""
+    if not keys:
+        return rows
+    groups = _groups(columns, keys)
+    if n_lost := int((groups < 0).sum()):
+        _require_few_gaps(groups, keys)
         remark(f"Left out {count(n_lost, 'row')} with a gap in {listing(keys)}.")
-    n, known = int(owners.max(initial=-1)) + 1, owners >= 0
-    return without_unused(from_pairs(items, owners[known], codes[known], n))._replace(layout="long")
+    n, owners = int(groups.max(initial=-1)) + 1, groups[rows.owners]
+    baskets = from_pairs(rows.items, owners[owners >= 0], rows.codes[owners >= 0], n)
+    return without_unused(baskets)._replace(layout="long" if n < rows.n_baskets else "lists")
+
+
+def keys_of_lists(columns: Columns) -> list[str]:
+    """The columns that name the baskets, where a row has several items."""
+    if columns.reading.basket_columns or columns.reading.layout == "lists":
+        return list(map(columns.find, columns.reading.basket_columns))
+    keys = [name for name in order_names(columns.names) if _is_grouping(columns, name, False)][:1]
+    if keys:
+        remark(
+            f"Took the rows with the same {listing(keys)} as a basket; "
+            f"{option('layout', 'lists')} makes each row a basket."
+        )
+    return keys
 
 
 def _groups(columns: Columns, keys: list[str]) -> Indices:
@@ -59,6 +82,8 @@ def long_columns(columns: Columns) -> tuple[list[str], str] | None:
         )
         if is_wanted or _is_long_pair(columns, *pair):
             keys, item = pair[:1], pair[1]
+    elif not (keys and item):
+        keys, item = _completed_by_shape(columns, keys, item)
     if keys and item:
         remark(
             f"Took the rows with the same {listing(keys)} as a basket, and {item!r} as its items; "
@@ -71,7 +96,7 @@ def long_columns(columns: Columns) -> tuple[list[str], str] | None:
             f"Name the column of the {'items' if keys else 'baskets'} with "
             f"{option('item' if keys else 'basket')}: {listing(free, 30)}."
         )
-    if keys and _is_in_runs(columns.keys(keys[0])):
+    if keys and is_in_runs(columns.keys(keys[0])):
         remark(
             f"Took each row as a basket, although rows share their {keys[0]!r}; "
             f"{option('basket', keys[0])} with {option('item')} brings them together."
@@ -83,10 +108,16 @@ def _is_grouping(columns: Columns, name: str, is_wanted: bool) -> bool:
     return is_wanted or int(np.count_nonzero(columns.cells(name).counts())) < 0.95 * columns.n_rows
 
 
-def _is_in_runs(keys: Indices) -> bool:
-    """Whether rows with one key mostly stand together, and there is more than one such run."""
-    n_keys, n_runs = len(np.unique(keys)), np.count_nonzero(np.diff(keys)) + 1
-    return bool(1 < n_keys < len(keys) and n_runs - n_keys <= 0.1 * (len(keys) - n_keys))
+def _completed_by_shape(
+    columns: Columns, keys: list[str], item: str | None
+) -> tuple[list[str], str | None]:
+    """A key without an item is only worth a hint."""
+    key = keys[0] if keys else key_by_shape(columns)
+    found = items_by_shape(columns, key) if key and len(keys) < 2 else []
+    if not key or not found or (item and item not in found):
+        return keys, item
+    is_plain = is_in_runs(columns.keys(key)) and is_plainly_long(columns, key, found[0])
+    return [key], item or (found[0] if is_plain else None)
 
 
 def _is_long_pair(columns: Columns, key: str, item: str) -> bool:
@@ -99,7 +130,7 @@ def _is_long_pair(columns: Columns, key: str, item: str) -> bool:
         return False
     are_numbers = all(value.strip().isdecimal() for own in values for value in own)
     is_named = bool(basket_names([key]) or item_names([item]))
-    if is_named or (_is_in_runs(columns.keys(key)) and not are_numbers):
+    if is_named or (is_in_runs(columns.keys(key)) and not are_numbers):
         return True
     raise IfthenError(
         f"The columns {listing([key, item])} may be baskets and their items "

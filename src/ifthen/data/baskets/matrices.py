@@ -68,6 +68,10 @@ def item_columns(columns: Columns) -> dict[str, Indices]:
     """The columns that stand for one item each, with the rows that have it."""
     layout = columns.reading.layout
     names = [name for name in columns.names if name not in columns.overrides.categorical]
+    own = [name for name in names if _repeats_its_name(columns, name)]
+    has_items = any(columns.cells(name).values for name in own)
+    if has_items and all(name in own or names_rows(columns, name) for name in names):
+        return {name: np.flatnonzero(columns.cells(name).codes >= 0) for name in own}
     flags = {name for name in names if _are_flags(columns.cells(name))}
     ticks = {name for name in flags if _are_ticks(columns.cells(name))}
     others = [name for name in names if name not in flags and not names_rows(columns, name)]
@@ -87,6 +91,10 @@ def item_columns(columns: Columns) -> dict[str, Indices]:
     if others or (flags - ticks and not is_sparse):
         _remark_on_matrix(found, "a yes")
     return found
+
+
+def _repeats_its_name(columns: Columns, name: str) -> bool:
+    return all(category_key(value) == category_key(name) for value in columns.cells(name).values)
 
 
 def _remark_on_matrix(found: dict[str, Indices], sign: str) -> None:

@@ -29,6 +29,11 @@ def basket_names(names: Sequence[str]) -> list[str]:
     return _called(_BASKETS, names)
 
 
+def order_names(names: Sequence[str]) -> list[str]:
+    """Those that stand for one basket, whereas a customer may have many."""
+    return _called(_BASKETS[:2], names)
+
+
 def item_names(names: Sequence[str]) -> list[str]:
     return _called(_ITEMS, names)
 

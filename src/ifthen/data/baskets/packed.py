@@ -1,5 +1,6 @@
 """Tables whose rows list their items, in one cell or across the columns."""
 
+import re
 from collections.abc import Collection, Sequence
 
 import numpy as np
@@ -8,9 +9,12 @@ from ifthen.data.baskets.columns import Columns
 from ifthen.data.baskets.grid import SAMPLE_CELLS, SAMPLE_ROWS, Grid, are_lists, left_out
 from ifthen.data.baskets.lists import listed
 from ifthen.data.baskets.names import are_item_slots, are_numbered, is_fraction, item_names, spelt
+from ifthen.data.baskets.padding import remark_on_padding
 from ifthen.data.baskets.stored import Baskets, without_gaps, without_unused
 from ifthen.data.labels.separating import FIRM, look_like_lists, split_cells
+from ifthen.data.readings import GAP_MARKERS
 from ifthen.messages import option, remark
+from ifthen.rules.schema import category_key
 from ifthen.rules.table import Coded
 
 
@@ -45,11 +49,10 @@ def _has_lists(columns: Columns, name: str) -> bool:
         return True
     cells = columns.cells(name)
     texts, uses = cells.values[:SAMPLE_ROWS], cells.counts()[:SAMPLE_ROWS].tolist()
-    are_bracketed = bool(texts) and all(text[:1] + text[-1:] == "[]" for text in texts)
     if _are_spaced_numbers(texts):
         return len({len(text.split()) for text in texts}) > 1 and bool(item_names([name]))
     are_amounts = all(is_fraction(text) or text.isdecimal() for text in texts)
-    return are_bracketed or (not are_amounts and look_like_lists(texts, uses))
+    return _are_bracketed(texts) or (not are_amounts and look_like_lists(texts, uses))
 
 
 def _are_spaced_numbers(texts: Sequence[str]) -> bool:
@@ -68,20 +71,39 @@ def from_column(columns: Columns, name: str) -> Baskets:
         return listed(given.tolist())
     cells = columns.cells(name)
     are_numbers = _are_spaced_numbers(cells.values)
-    split = (
-        list(map(str.split, cells.values)) if are_numbers else split_cells(cells.values, (), FIRM)
-    )
+    split = list(map(str.split, cells.values)) if are_numbers else _split(cells.values)
     found = listed(list(map([*split, []].__getitem__, cells.codes.tolist())))
     texts = Coded(found.codes, tuple(map(str, found.items)))
     items, codes = spelt(texts, columns.reading.exact, columns.overrides.gap_codes(name))
     return without_unused(without_gaps(items, np.diff(found.starts), codes))
 
 
+def _split(cells: Sequence[str]) -> list[list[str]]:
+    """Among bracketed lists, inner brackets mean nothing and a bare `NULL` is no list."""
+    if _are_bracketed(cells):
+        cells = list(map(_flattened, cells))
+    return split_cells(cells, (), FIRM)
+
+
+def _flattened(cell: str) -> str:
+    if not cell.startswith("["):
+        return "[]"
+    if not re.search(r"^\[\[|, ?\[", cell):
+        return cell
+    return "[" + cell.replace("[", "").replace("]", "") + "]"
+
+
+def _are_bracketed(texts: Sequence[str]) -> bool:
+    others = [text for text in texts if text[:1] + text[-1:] != "[]"]
+    return len(others) < len(texts) and all(category_key(text) in GAP_MARKERS for text in others)
+
+
 def from_rows(columns: Columns) -> Baskets | None:
     """Lists that were padded to fit a table, if that is what it holds."""
     reading, names = columns.reading, columns.source.names
     n_rows = max(min(SAMPLE_ROWS, SAMPLE_CELLS // len(names)), 20)
-    grid = Grid(list(zip(*(_texts(columns.cells(name)[:n_rows]) for name in names), strict=True)))
+    first = zip(*(_texts(columns.cells(name)[:n_rows]) for name in names), strict=True)
+    grid = Grid(list(first), reading.exact)
     rows = list(filter(None, grid.rows))
     if reading.layout != "lists" and not are_item_slots(names):
         has_names = columns.source.named and not are_numbered(names)
@@ -90,6 +112,7 @@ def from_rows(columns: Columns) -> Baskets | None:
         remark(
             f"Took each row as a list of items; {option('layout', 'table')} keeps columns apart."
         )
+    remark_on_padding(grid.padding)
     unwanted = left_out(names, rows, reading)
     parts = [columns.cells(name) for at, name in enumerate(names) if at not in unwanted]
     gaps = (*grid.padding, *columns.overrides.missing.get(None, ()))

@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 import pyarrow as pa
 
+from ifthen.data.baskets.columns import Columns
 from ifthen.data.baskets.grid import (
     MARKS,
     SAMPLE_CELLS,
@@ -16,7 +17,9 @@ from ifthen.data.baskets.grid import (
     left_out,
     wander,
 )
+from ifthen.data.baskets.long import joined
 from ifthen.data.baskets.names import are_item_slots, are_numbered, spelt
+from ifthen.data.baskets.padding import remark_on_padding
 from ifthen.data.baskets.reading import Reading
 from ifthen.data.baskets.stored import Baskets, without_gaps, without_unused
 from ifthen.data.files import Layout
@@ -25,19 +28,21 @@ from ifthen.data.files.finder import NOTE, describe
 from ifthen.data.files.header import is_figure, is_word
 from ifthen.data.files.rows import Indices, Rows, matches
 from ifthen.data.labels.separating import look_like_lists
+from ifthen.data.overrides import find_names
 from ifthen.data.raw import as_coded, from_arrow
+from ifthen.data.sources import arrow_source
 from ifthen.messages import count, option, remark
 
 _MOST_TITLES = 10
 
 
 class Page:
-    def __init__(self, rows: Rows, layout: Layout) -> None:
+    def __init__(self, rows: Rows, layout: Layout, exact: bool) -> None:
         self._rows, self._header = rows, layout.header
         self._filled = np.flatnonzero(rows.filled)
         first = self._filled[:SAMPLE_ROWS]
         first = first[: max(int((rows.filled[first].cumsum() <= SAMPLE_CELLS).sum()), 20)]
-        self._grid = grid = Grid([rows.row(index) for index in first])
+        self._grid = grid = Grid([rows.row(index) for index in first], exact)
         self._start = start = 0 if layout.skip is not None else self._n_titles()
         self._is_padded = len(set(rows.widths[first[start:]].tolist())) == 1
         self._is_named = self._has_header() if layout.header is None else layout.header
@@ -84,7 +89,13 @@ class Page:
         cells = as_coded(from_arrow(unquoted(rows.cells.filter(pa.array(wanted)))))
         gaps = (*self._grid.padding, *reading.overrides(names).missing.get(None, ()))
         items, codes = spelt(cells, reading.exact, gaps)
-        return without_unused(without_gaps(items, sizes, codes))
+        remark_on_padding(self._grid.padding)
+        baskets = without_unused(without_gaps(items, sizes, codes))
+        keys = sorted(find_names(reading.basket_columns, names))
+        if not keys:
+            return baskets
+        table = pa.table({key: unquoted(rows.column(names.index(key), body)) for key in keys})
+        return joined(baskets, Columns(arrow_source(table), Reading()), keys)
 
     def _has_header(self) -> bool:
         grid, below = self._grid, self._grid.rows[self._start + 1 :]

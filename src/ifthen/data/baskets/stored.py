@@ -1,6 +1,6 @@
 """Baskets as the miner takes them."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -28,6 +28,11 @@ class Baskets(NamedTuple):
         return len(self.starts) - 1
 
     @property
+    def n_items(self) -> int:
+        """How many occur. A matrix may have columns for others."""
+        return int(np.count_nonzero(np.bincount(self.codes)))
+
+    @property
     def owners(self) -> Indices:
         """The basket of each code."""
         return np.repeat(np.arange(self.n_baskets), np.diff(self.starts))
@@ -38,7 +43,7 @@ class Baskets(NamedTuple):
         return [[self.items[code] for code in dict.fromkeys(part.tolist())] for part in parts]
 
     def __repr__(self) -> str:
-        return f"{count(self.n_baskets, 'basket')} of {count(len(self.items), 'item')}"
+        return f"{count(self.n_baskets, 'basket')} of {count(self.n_items, 'item')}"
 
 
 def without_gaps(items: Sequence[Hashable], sizes: Indices, codes: Indices) -> Baskets:
@@ -56,6 +61,13 @@ def from_pairs(items: Sequence[Hashable], owners: Indices, codes: Indices, n: in
     """From the basket and the code of each purchase, in any order."""
     order = np.argsort(owners, kind="stable")
     return without_gaps(items, np.bincount(owners, minlength=n), codes[order])
+
+
+def without_items(baskets: Baskets, unwanted: Collection[Hashable]) -> Baskets:
+    if not (gone := [code for code, item in enumerate(baskets.items) if item in unwanted]):
+        return baskets
+    codes = np.where(np.isin(baskets.codes, gone), -1, baskets.codes)
+    return without_unused(without_gaps(baskets.items, np.diff(baskets.starts), codes))
 
 
 def without_unused(baskets: Baskets) -> Baskets:
