@@ -133,6 +133,18 @@ def test_explanations_tell_the_truth_about_normal_rows(detector, normal):
         assert rule.predict(normal).sum() == (0 if said == "no" else int(said))
 
 
+def test_a_negative_amount_and_a_count_that_was_always_0_raise_the_alarm():
+    X = people(300).assign(errors=0)
+    rows = X[:4].assign(age=45, income=[50, -1, 50, 50], errors=[0, 0, 1, 40])
+    assert NegativeSelectionDetector().fit(X).predict(rows).tolist() == [1, -1, 1, -1]
+
+
+def test_few_training_rows_raise_few_false_alarms():
+    X = np.random.default_rng(0).normal(size=(3000, 12))
+    detectors = (NegativeSelectionDetector().fit(X[at : at + 150]) for at in (0, 150, 300))
+    assert np.mean([detector.predict(X[450:]) == -1 for detector in detectors]) < 0.025
+
+
 def test_the_score_grades_a_tail():
     x = np.random.default_rng(0).normal(size=(3000, 1))
     scores = NegativeSelectionDetector().fit(x).score_samples([[0], [1.5], [2.3], [3.2]])

@@ -1,6 +1,7 @@
 """Negative selection, behind scikit-learn's interface for outliers."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -11,7 +12,7 @@ from ifthen.data.outliers import Outliers, no_outliers
 from ifthen.data.target import Numbers
 from ifthen.learners import settings
 from ifthen.learners.base import Ignore, Learned, RuleLearner, Seed
-from ifthen.learners.immune.alarm import STEPS, alarm_block
+from ifthen.learners.immune.alarm import STEPS, Steps, alarm_block, held_out_cutoff, steps_of
 from ifthen.learners.immune.covering import detectors_for
 from ifthen.learners.immune.genes import borders_of
 from ifthen.learners.training import Training, usable_rows
@@ -34,7 +35,7 @@ class NegativeSelectionDetector(OutlierMixin, RuleLearner):  # type: ignore[misc
     A row's anomaly score is the sum of the points of the detectors that fit it.
 
     Args:
-        alarm_rate: The greatest share of the training rows that may raise the alarm.
+        alarm_rate: The share of normal rows that may raise the alarm.
         tolerance: The greatest share of the training rows that one detector may match. With 0,
             every detector is something that no normal row has, and the score is coarser.
         max_rules: By default up to 50 detectors evolve, and rules for the columns' borders are
@@ -79,15 +80,21 @@ class NegativeSelectionDetector(OutlierMixin, RuleLearner):  # type: ignore[misc
 
     def _learn(self, training: Training[Numbers], seed: int) -> Learned:
         normal, weights, digest = _normal_rows(training)
-        most = _USUAL_DETECTORS if self.max_rules is None else self.max_rules
-        length = min(self.max_rule_length or _USUAL_LENGTH, 2 * len(normal.values))
         random = np.random.default_rng(seed)
-        detectors = detectors_for(normal, weights, self.tolerance, most, length, random)
-        borders = self._borders(normal, len(detectors))
-        block, cutoff = alarm_block(detectors, borders, normal, weights, self.alarm_rate)
+        breed = partial(self._bred, random=random)
+        steps = breed(normal, weights)
+        least = held_out_cutoff(breed, normal, weights, self.alarm_rate, random)
+        borders = self._borders(normal, len(steps))
+        block, cutoff = alarm_block(steps, borders, normal, weights, self.alarm_rate, least)
         block = measured_block(block, training.table, training.target.truth, training.weights, 1)
         details = {"outlier_class": getattr(training.target, "mark", None)}
         return Learned(block, digest, details=details, cutoffs=(cutoff,))
+
+    def _bred(self, normal: Table, weights: Floats, random: np.random.Generator) -> Steps:
+        most = _USUAL_DETECTORS if self.max_rules is None else self.max_rules
+        length = min(self.max_rule_length or _USUAL_LENGTH, 2 * len(normal.values))
+        detectors = detectors_for(normal, weights, self.tolerance, most, length, random)
+        return steps_of(detectors, normal, weights)
 
     def _borders(self, normal: Table, n_detectors: int) -> list[Test]:
         longest = self.max_rule_length or np.inf

@@ -91,12 +91,22 @@ def borders_of(normal: Table) -> Iterator[Test]:
         tests: list[Interval] | list[Category]
         if isinstance(values, Coded):
             tests = _unseen(column, values)
-        elif set(np.unique(values[~missing])) <= {0, 1}:
-            continue
         else:
-            tests = _beyond(column, values, margin, False) + _beyond(column, values, margin, True)
+            tests = _number_borders(column, values, margin)
         yield from tests[:-1]
         yield from (replace(test, or_missing=not missing.any()) for test in tests[-1:])
+
+
+def _number_borders(column: Column, values: Floats, margin: float) -> list[Interval]:
+    distinct = set(np.unique(values[~np.isnan(values)]))
+    if distinct <= {0, 1}:
+        # A column that is always 0 may be a rare flag, or a count of something that goes wrong.
+        return _beyond(column, np.array([0.0, 1.0]), 1, True) if distinct == {0} else []
+    lower = _beyond(column, values, margin, False)
+    if column.kind != "date" and lower and (lower[0].high or 0) < 0 <= min(distinct):
+        # Amounts are never negative, however wide their range.
+        lower = [Interval(column.name, None, 0.0, False, False)]
+    return lower + _beyond(column, values, margin, True)
 
 
 def _unseen(column: Column, values: Coded) -> list[Category]:
