@@ -63,9 +63,12 @@ def find_name(name: str, names: Sequence[str], noun: str = "column") -> str:
     alike = [other for other in names if name_key(other) == name_key(name)]
     if len(alike) == 1:
         return alike[0]
+    raise IfthenError(f"There is no {noun} {name!r}; {suggestion(name, names)}")
+
+
+def suggestion(name: str, names: Sequence[str]) -> str:
     nearest = nearest_name(name, names)
-    hint = f"did you mean {nearest!r}?" if nearest else f"there are {listing(names, 8)}."
-    raise IfthenError(f"There is no {noun} {name!r}; {hint}")
+    return f"did you mean {nearest!r}?" if nearest else f"there are {listing(names, 8) or 'none'}."
 
 
 def nearest_name(name: str, names: Iterable[str]) -> str | None:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, overload
 from numpy.typing import NDArray
 
 from ifthen import atomic
-from ifthen.formats import json_file, text
+from ifthen.formats import json_file, model_file, text
 from ifthen.formats.figures import prediction_of
 from ifthen.formats.phrases import Phrases
 from ifthen.formats.trees import TreeView
@@ -51,15 +51,17 @@ class RuleSet(Sequence[RuleView]):
     Its length and its items leave out the default. `str(rules)` is the text form.
     """
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, lines: tuple[int, ...] = ()) -> None:
         self._model = model
+        # Where each rule begins in the text that it was read from, for messages.
+        self.lines = lines
 
     @classmethod
     def parse(cls, text: str) -> "RuleSet":
         """Read the text form, as printed or as written by hand."""
-        from ifthen.formats.parse import from_text
+        from ifthen.formats.parse import with_lines
 
-        return cls(from_text(text))
+        return cls(*with_lines(text))
 
     @property
     def model(self) -> Model:
@@ -137,8 +139,8 @@ class RuleSet(Sequence[RuleView]):
         return explanation_frame(self._model, self._table(X), X)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the model as JSON. The file appears whole or not at all."""
-        content = json_file.to_json(self._model)
+        """Write JSON or, to a .txt or .rules file, the text form; whole or not at all."""
+        content = model_file.content_for(self._model, Path(path))
         with atomic.writing(path) as stream:
             stream.write(content)
 
@@ -183,18 +185,18 @@ class RuleSet(Sequence[RuleView]):
         return RuleView(rule.conditions, outcome, prediction, rule.size, rule.statistics, written)
 
     def _table(self, X: Any) -> Table:
-        from ifthen.data.tables import conform_table
+        from ifthen.data.mistakes import checked_table
 
-        return conform_table(X, self.schema, self._model.tested_columns())
+        return checked_table(self._model, X, self.lines)
 
 
 def load(path: str | os.PathLike[str]) -> RuleSet:
-    """Open a model file. It holds data only, so no code runs."""
+    """Open a model file, JSON or text. It holds data only, so no code runs."""
     try:
         content = Path(path).expanduser().read_bytes()
     except OSError as error:
         raise IfthenError(f"Cannot read {path}: {error.strerror}.") from error
-    return _from_json(content, str(path))
+    return RuleSet(*model_file.model_in(content, str(path)))
 
 
 def _from_json(content: bytes, name: str) -> RuleSet:

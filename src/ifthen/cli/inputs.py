@@ -10,12 +10,24 @@ import pyarrow as pa
 
 from ifthen.data.files import Layout, read_cells
 from ifthen.data.files.label_files import declared_labels
+from ifthen.data.mistakes import check_source
 from ifthen.data.overrides import Overrides, find_names, resolve_overrides
 from ifthen.data.sources import Source, arrow_source
 from ifthen.messages import IfthenError, find_name, listing, name_key, remark
 from ifthen.rules.model import Model
 
 _LAYOUT = ("header", "sheet", "separator", "skip", "encoding")
+_FOLDS = (
+    "task",
+    "positive",
+    "rebalance",
+    "group",
+    "time",
+    "group_repeats",
+    "folds",
+    "repeats",
+    "seed",
+)
 _COLUMN_LISTS = ("ignore", "keep", "categorical", "numeric")
 
 
@@ -28,9 +40,9 @@ def read_file(
 
 
 def read_for(
-    model: Model, path: Path, options: Mapping[str, Any]
+    model: Model, path: Path, options: Mapping[str, Any], lines: Sequence[int] = ()
 ) -> tuple[pa.Table, Source, Overrides]:
-    """New rows for a model."""
+    """New rows for a model. `lines` are its rule set's."""
     expected = [column.name for column in model.schema.columns] if model.schema.named else []
     cells, source = read_file(path, options, expected)
     if not source.named and set(source.names) == {*model.schema.inputs, model.target}:
@@ -38,7 +50,21 @@ def read_for(
         source = replace(source, named=True)
     missing = gap_codes(options["missing"])
     spelling = options["decimal"], options["date_order"]
-    return cells, source, resolve_overrides(source.names, (), (), missing, *spelling)
+    overrides = resolve_overrides(source.names, (), (), missing, *spelling)
+    check_source(model, source, overrides, lines)
+    return cells, source, overrides
+
+
+def read_for_folds(
+    path: Path, options: Mapping[str, Any]
+) -> tuple[pa.Table, Source, list[str], dict[str, Any]]:
+    """A table, its targets, and the keywords that `compare` and `resample` share."""
+    cells, source = read_file(path, options, options["target"] or [])
+    keywords = {name: options[name] for name in _FOLDS} | {"n_jobs": options["jobs"] or -1}
+    keywords |= column_options(options, source.names)
+    xml = options["labels"] and Path(options["labels"])
+    targets, others = targets_in(path, cells, options["target"], xml, keywords["keep"])
+    return cells, source, targets, keywords | {"ignore": keywords["ignore"] + others}
 
 
 def targets_in(

@@ -15,7 +15,7 @@ def optional(metavar: str, text: str, *names: str) -> Any:
 
 
 ModelFile = Annotated[
-    Path, typer.Argument(metavar="MODEL", help="A file saved by learn or distill.")
+    Path, typer.Argument(metavar="MODEL", help="A saved model, or a text file of rules.")
 ]
 DataFile = Annotated[
     Path,
@@ -36,7 +36,10 @@ Positive = Annotated[
 Confidence = Annotated[
     list[str] | None, repeatable("COLUMN", "The labels' confidences, from 0 to 1.")
 ]
-Output = Annotated[Path | None, optional("MODEL.json", "Save the model.", "--output", "-o")]
+Output = Annotated[
+    Path | None,
+    optional("MODEL.json", "Save the model; to a .txt file, as rules to edit.", "--output", "-o"),
+]
 Settings = Annotated[
     list[str] | None,
     optional("NAME=VALUE", "A learner's setting, such as max_rules=5. Repeatable.", "--set"),
@@ -62,3 +65,22 @@ Sheet = Annotated[str | None, optional("NAME", "The sheet of a workbook.")]
 Separator = Annotated[str | None, optional("CHARACTER", "What stands between cells.")]
 Skip = Annotated[int | None, optional("LINES", "How many lines come before the table.")]
 Encoding = Annotated[str, typer.Option(metavar="NAME", help="The encoding of a text file.")]
+
+Targets = Annotated[
+    list[str] | None,
+    optional("COLUMN", "The column to predict. Repeat it for several labels.", "--target", "-t"),
+]
+Task = Annotated[
+    str | None,
+    optional("class|number|labels", "What the target is; by default, what it looks like."),
+]
+LabelFile = Annotated[Path | None, optional("FILE.xml", "Mulan's list of labels.")]
+Seed = Annotated[int, typer.Option(metavar="N", min=0, help="Decides rules and folds.")]
+Rebalance = Annotated[bool, typer.Option(help="Rebalance when that class is missed.")]
+Group = Annotated[str | None, optional("COLUMN", "Hold out whole groups, such as patients.")]
+Time = Annotated[str | None, optional("COLUMN", "Predict later rows from earlier ones.")]
+GroupRepeats = Annotated[
+    bool, typer.Option("--group-repeats", help="Hold out identical rows together.")
+]
+Folds = Annotated[int | None, optional("N", "How many folds; by default 5, or 3 of a large table.")]
+Repeats = Annotated[int | None, optional("N", "How often the folds are dealt.")]

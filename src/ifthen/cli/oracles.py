@@ -10,6 +10,7 @@ from typing import Any
 
 import joblib
 
+from ifthen.formats.model_file import names_text
 from ifthen.learners.trepan.oracle import described
 from ifthen.messages import IfthenError
 from ifthen.ruleset import load
@@ -45,7 +46,7 @@ def load_oracle(name: str) -> Any:
 def _from_file(path: Path) -> Any:
     with path.open("rb") as stream:
         is_json = stream.read(100).lstrip().startswith(b"{")
-    if is_json or path.suffix.lower() == ".json":
+    if is_json or path.suffix.lower() == ".json" or names_text(path):
         return load(path)
     try:
         return joblib.load(path)

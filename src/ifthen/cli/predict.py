@@ -41,9 +41,10 @@ def predict(
     if output:
         atomic.require_place(output, [data, model])
     write = writers.writer_for(output, as_json, verbatim)
-    saved = ifthen.load(model).model
+    rules = ifthen.load(model)
+    saved = rules.model
     with terminal.working(f"Predicting for {data.name!r}"):
-        cells, source, overrides = inputs.read_for(saved, data, context.params)
+        cells, source, overrides = inputs.read_for(saved, data, context.params, rules.lines)
         table = conform_table(source, saved.schema, saved.tested_columns(), overrides)
         remark_on_novelties(saved, table)
         result = scored.with_predictions(cells, saved, table, explain)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from ifthen import atomic
 from ifthen.cli import layout, numerals, reports, summaries, terminal
 from ifthen.data.sources import Source
+from ifthen.formats.model_file import names_text
 from ifthen.messages import IfthenError, count
 from ifthen.ruleset import RuleSet, load
 
@@ -40,7 +41,9 @@ def deliver(
         reports.print_model(rules.model)
         if curve:
             _print_curve(curve.records(), rules.record.settings["max_conditions"])
-    if output:
+    if output and names_text(output):
+        terminal.say(f"Saved the rules in {output}; a .json file would keep their figures too.")
+    elif output:
         terminal.say(f"Saved the model in {output}.")
 
 

@@ -2,12 +2,14 @@
 
 import functools
 import json
+import re
+from collections.abc import Collection
 from datetime import datetime
 
 from lark import Lark, Token, Tree, UnexpectedInput
 
 from ifthen.formats.phrases import WORD
-from ifthen.messages import IfthenError
+from ifthen.messages import IfthenError, nearest_name
 from ifthen.rules.model import Label
 from ifthen.rules.schema import BOOLEANS
 
@@ -15,6 +17,14 @@ _EXAMPLE = 'a rule reads like: if 30 < age <= 40 and home in {rent, "with family
 _KEYWORDS = (
     "predict link column combine base if and then else weight confidence others or of decimal "
     "missing"
+)
+# What word processors make of quotes and minus signs. Plain strings and comments match first, so
+# that they stay as they are.
+_TYPOGRAPHY = re.compile(
+    r'"(?:[^"\\\n]|\\.)*"|#[^\n]*'
+    r'|[\u201c-\u201e](?P<double>[^\u201c\u201d"\n]*)[\u201c\u201d"]'
+    r"|['\u2018\u2019](?P<single>.*?)['\u2019](?!\w)"
+    r"|(?P<minus>[\u2212\u2013])"
 )
 
 # Keywords are only looked for where one can stand, so a column may be called `weight`.
@@ -84,15 +94,28 @@ def _parser() -> Lark:
 
 
 def syntax_tree(text: str) -> Tree[Token]:
+    text = _TYPOGRAPHY.sub(_plain, re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")))
     try:
-        return _parser().parse(text.removeprefix("\ufeff"))
+        return _parser().parse(text)
     except UnexpectedInput as error:
         if getattr(getattr(error, "token", None), "type", "") == "$END":
             raise IfthenError(f"Line {error.line}: the rules end too early.") from error
         found = text[error.pos_in_stream :].partition("\n")[0][:30]
-        raise IfthenError(
-            f"Line {error.line}: cannot make sense of {found!r}; {_EXAMPLE}"
-        ) from error
+        hint = _hint(found, getattr(error, "expected", None) or getattr(error, "allowed", ()))
+        raise IfthenError(f"Line {error.line}: cannot make sense of {found!r}; {hint}") from error
+
+
+def _plain(found: re.Match[str]) -> str:
+    if found.lastgroup in ("double", "single"):
+        return json.dumps(found[found.lastgroup], ensure_ascii=False)
+    return "-" if found["minus"] else found[0]
+
+
+def _hint(found: str, expected: Collection[str]) -> str:
+    first = "".join(found.split()[:1])
+    keywords = [word for word in _KEYWORDS.split() if f"_{word.upper()}" in expected]
+    nearest = nearest_name(first, keywords)
+    return f"did you mean {nearest!r}?" if nearest and nearest != first.lower() else _EXAMPLE
 
 
 def name_of(token: Token) -> str:

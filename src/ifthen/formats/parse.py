@@ -14,11 +14,24 @@ from ifthen.rules.scoring import favoured
 
 
 def from_text(text: str) -> Model:
+    return with_lines(text)[0]
+
+
+def with_lines(text: str) -> tuple[Model, tuple[int, ...]]:
+    """The model, and the line on which each of its rules begins."""
+    header, settings, written = parts_of(text)
+    model = _ModelReader(header, written).model(settings, written)
+    nodes = (node for block in written for node in rule_nodes(block))
+    return model, tuple(node.meta.line for node in nodes if node.data == "rule")
+
+
+def parts_of(text: str) -> tuple[Any, Any, list[Any]]:
+    """The header if there is one, the settings and the blocks."""
     header, settings, *blocks = syntax_tree(text).children
-    written: list[Any] = [block for block in blocks if block is not None]
+    written = [block for block in blocks if block is not None]
     if not written:
         raise IfthenError("There are no rules in this text.")
-    return _ModelReader(header, written).model(settings, written)
+    return header, settings, written
 
 
 @contextmanager
@@ -27,10 +40,11 @@ def _at(node: Any) -> Iterator[None]:
     try:
         yield
     except (ValueError, OverflowError) as error:
-        raise IfthenError(f"Line {node.meta.line}: {str(error).rstrip('.')}.") from error
+        problem = str(error) if str(error).endswith(("?", ".")) else f"{error}."
+        raise IfthenError(f"Line {node.meta.line}: {problem}") from error
 
 
-def _rule_nodes(block: Any) -> list[Any]:
+def rule_nodes(block: Any) -> list[Any]:
     return [n for n in block.children if getattr(n, "data", "") in ("base", "rule", "default")]
 
 
@@ -76,7 +90,7 @@ class _ModelReader:
         return model
 
     def _block(self, node: Any) -> Block:
-        parts = _rule_nodes(node)
+        parts = rule_nodes(node)
         has_base = bool(parts) and parts[0].data == "base"
         implied = "add" if has_base or self._task == "anomaly" else "first"
         sets, combine = node.children[:2] if node.data == "block" else (None, implied)

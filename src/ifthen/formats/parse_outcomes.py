@@ -9,7 +9,7 @@ from lark import Token
 
 from ifthen.formats.grammar import value_of
 from ifthen.formats.phrases import label_set
-from ifthen.messages import IfthenError, listing
+from ifthen.messages import IfthenError, listing, nearest_name
 from ifthen.rules.decimals import share_remainder
 from ifthen.rules.model import Label, LabelSet, Outcome, Task
 
@@ -69,7 +69,9 @@ class OutcomeReader:
             raise IfthenError("A label set does not fit here.")
         label = label_of(name)
         if label not in self._positions:
-            raise IfthenError(f"{label!r} is not among {listing(self._outputs, 8)}.")
+            nearest = nearest_name(str(label), [o for o in self._outputs if isinstance(o, str)])
+            hint = f"; did you mean {nearest!r}?" if nearest else "."
+            raise IfthenError(f"{label!r} is not among {listing(self._outputs, 8)}{hint}")
         return self._positions[label]
 
     def _members(self, node: Any) -> dict[int, float]:
