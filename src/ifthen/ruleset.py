@@ -161,6 +161,11 @@ class RuleSet(Sequence[RuleView]):
     def __repr__(self) -> str:
         return text.to_text(self._model)
 
+    def _repr_html_(self) -> str:
+        from ifthen.formats.notebook import to_html
+
+        return to_html(self._model)
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, RuleSet) and self._model == other._model
 

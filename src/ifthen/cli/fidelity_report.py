@@ -5,16 +5,12 @@ from ifthen.cli.layout import print_paragraph, print_table
 from ifthen.cli.numerals import share
 from ifthen.cli.quality_report import print_against_baseline
 from ifthen.formats.phrases import label
+from ifthen.formats.quality_words import FIDELITY_VERDICTS
 from ifthen.messages import count
 from ifthen.rules.model import Model
 from ifthen.rules.quality import Fidelity
 
 _MOST_CLASSES = 20
-_VERDICTS = {
-    "better": "The tree agrees with the black box more often than the baseline does.",
-    "worse": "The tree agrees with the black box less often than the baseline does.",
-    "unclear": "In agreement, the tree cannot be told apart from the baseline.",
-}
 
 
 def print_fidelity(model: Model) -> None:
@@ -39,7 +35,7 @@ def print_fidelity(model: Model) -> None:
 def _print_agreement(model: Model, fidelity: Fidelity) -> None:
     print_paragraph(f"Fidelity to the black box, on {fidelity.rows:,} held-out rows", bold=True)
     print_against_baseline(model, "Agreement", fidelity.agreement, fidelity)
-    print_paragraph(_VERDICTS[fidelity.against_baseline])
+    print_paragraph(FIDELITY_VERDICTS[fidelity.against_baseline])
     print()
     _print_classes(model, fidelity)
     print()
