@@ -9,6 +9,7 @@ from ifthen.version import VERSION as __version__
 if TYPE_CHECKING:
     from ifthen import datasets, multilabel
     from ifthen.data.frames import read
+    from ifthen.evaluation.comparing.comparison import compare
     from ifthen.evaluation.sizes import size_curve
     from ifthen.evaluation.study import learn
     from ifthen.learners.association.classifiers import CBAClassifier, MMACClassifier
@@ -54,6 +55,7 @@ _HOMES = {
     "ScoredRulesRegressor": "learners.scored.estimators",
     "TrepanClassifier": "learners.trepan.estimator",
     "XCSAgent": "learners.lcs.agent",
+    "compare": "evaluation.comparing.comparison",
     "learn": "evaluation.study",
     "load": "ruleset",
     "mine_itemsets": "learners.association.mining",
@@ -88,6 +90,7 @@ __all__ = [
     "TrepanClassifier",
     "XCSAgent",
     "__version__",
+    "compare",
     "datasets",
     "learn",
     "load",

@@ -4,27 +4,21 @@ import ast
 from collections.abc import Callable
 from typing import Any
 
-import ifthen
-from ifthen.cli.learners import LEARNERS, TRANSFORMATIONS
-from ifthen.messages import IfthenError, find_name, option
+from ifthen.evaluation.catalogue import known_learner
+from ifthen.formats.learners import LEARNERS
+from ifthen.messages import IfthenError, find_name
 
 _TASKS = ("class", "number", "labels")
 _CONSTANTS = {"true": True, "false": False, "none": None}
 
 
 def finds_anomalies(learner: str | None) -> bool:
-    return learner is not None and _known(learner) == "immune"
-
-
-def _known(learner: str) -> str:
-    if learner.strip().lower() == "trepan":
-        raise IfthenError("TREPAN explains a black box, and has its own command: ifthen distill.")
-    return find_name(learner, list(LEARNERS), "learner")
+    return learner is not None and known_learner(learner) == "immune"
 
 
 def task_of(learner: str, task: str | None, likely_task: Callable[[bool], str]) -> str:
     """`likely_task` looks at the target, and is told whether it may be a number."""
-    chosen = LEARNERS[_known(learner)]
+    chosen = LEARNERS[known_learner(learner)]
     if finds_anomalies(learner):
         if task not in (None, "anomaly"):
             raise IfthenError(
@@ -34,24 +28,6 @@ def task_of(learner: str, task: str | None, likely_task: Callable[[bool], str]) 
     if task is None and chosen.classifier == "MultiLabelLCS":
         return "labels"
     return find_name(task or likely_task(bool(chosen.regressor)), _TASKS, "task")
-
-
-def estimator_for(learner: str, task: str, transform: str | None, seed: int) -> Any:
-    """A learner of classes takes labels by binary relevance, unless another way is named."""
-    title, classifier, regressor = LEARNERS[_known(learner)]
-    if task == "number" and regressor is None:
-        able = " or ".join(option("with", name) for name, e in LEARNERS.items() if e.regressor)
-        raise IfthenError(f"{title} predicts only classes; {able} predicts a number.")
-    estimator = getattr(ifthen, regressor or "" if task == "number" else classifier)(
-        random_state=seed
-    )
-    if transform and (task != "labels" or classifier == "MultiLabelLCS"):
-        raise IfthenError("--transform gives several labels to a learner of classes.")
-    if task != "labels" or (estimator.takes_labels and not transform):
-        return estimator
-    chosen = find_name(transform or "binary-relevance", list(TRANSFORMATIONS), "transformation")
-    wrapper = getattr(ifthen.multilabel, TRANSFORMATIONS[chosen].classifier)
-    return wrapper(estimator, random_state=seed)
 
 
 def configured(estimator: Any, settings: list[str]) -> Any:

@@ -9,8 +9,9 @@ import typer
 
 import ifthen
 from ifthen.cli import estimators, options, terminal
-from ifthen.cli.learners import LEARNERS, TRANSFORMATIONS
 from ifthen.cli.options import optional
+from ifthen.evaluation.catalogue import estimator_for
+from ifthen.formats.learners import LEARNERS, TRANSFORMATIONS
 from ifthen.messages import IfthenError, Remark
 
 if TYPE_CHECKING:
@@ -37,32 +38,25 @@ def learn(
         str | None,
         optional("LEARNER", f"One of {', '.join(LEARNERS)}; by default scored.", "--with"),
     ] = None,
-    task: Annotated[
-        str | None,
-        optional("class|number|labels", "What the target is; by default, what it looks like."),
-    ] = None,
+    task: options.Task = None,
     confidence: options.Confidence = None,
     transform: Annotated[
         str | None, optional("NAME", f"For several labels: {', '.join(TRANSFORMATIONS)}.")
     ] = None,
-    labels: Annotated[Path | None, optional("FILE.xml", "Mulan's list of labels.")] = None,
+    labels: options.LabelFile = None,
     settings: options.Settings = None,
-    seed: Annotated[int, typer.Option(metavar="N", min=0, help="Decides rules and folds.")] = 0,
+    seed: options.Seed = 0,
     ignore: options.Ignore = None,
     keep: options.Keep = None,
     categorical: options.Categorical = None,
     numeric: options.Numeric = None,
     missing: options.Missing = None,
     positive: options.Positive = None,
-    rebalance: Annotated[bool, typer.Option(help="Rebalance when that class is missed.")] = True,
-    group: Annotated[
-        str | None, optional("COLUMN", "Hold out whole groups, such as patients.")
-    ] = None,
-    time: Annotated[str | None, optional("COLUMN", "Predict later rows from earlier ones.")] = None,
+    rebalance: options.Rebalance = True,
+    group: options.Group = None,
+    time: options.Time = None,
     test: Annotated[Path | None, optional("FILE", "Measure on this file, not on folds.")] = None,
-    group_repeats: Annotated[
-        bool, typer.Option("--group-repeats", help="Hold out identical rows together.")
-    ] = False,
+    group_repeats: options.GroupRepeats = False,
     estimate: Annotated[bool, typer.Option(help="Estimate quality on held-out rows.")] = True,
     curve: Annotated[
         bool,
@@ -126,7 +120,7 @@ def _estimator(source: "Source", targets: list[str], options: dict[str, Any]) ->
     wants_labels = len(targets) > 1 or options["transform"] or options["confidence"]
     asked = options["task"] or ("labels" if wants_labels else None)
     task = estimators.task_of(learner, asked, partial(_likely_task, source, targets, options))
-    estimator = estimators.estimator_for(learner, task, options["transform"], options["seed"])
+    estimator = estimator_for(learner, task, options["transform"], options["seed"])
     if options["confidence"] and not hasattr(estimator, "takes_confidence"):
         raise IfthenError(
             "Only --with multilabel-lcs learns confidences; or --ignore their columns."

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from ifthen import messages
-from ifthen.cli import distill, evaluate, learn, mine, predict, show, terminal
+from ifthen.cli import compare, distill, evaluate, learn, mine, predict, show, terminal
 from ifthen.version import VERSION
 
 app = typer.Typer(
@@ -19,7 +19,15 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-_COMMANDS = learn.learn, predict.predict, evaluate.evaluate, show.show, distill.distill, mine.mine
+_COMMANDS = (
+    learn.learn,
+    predict.predict,
+    evaluate.evaluate,
+    compare.compare,
+    show.show,
+    distill.distill,
+    mine.mine,
+)
 for command in _COMMANDS:
     app.command()(command)
 

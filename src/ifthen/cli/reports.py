@@ -8,6 +8,7 @@ from ifthen.cli.layout import print_paragraph
 from ifthen.cli.quality_report import print_quality
 from ifthen.cli.rule_table import print_rule_table
 from ifthen.formats import model_words
+from ifthen.formats.learners import title_of
 from ifthen.rules.model import Model, Record
 
 
@@ -37,7 +38,7 @@ def print_rules(model: Model, figures_from: str, rightness: str = "Precision") -
 
 
 def print_record(record: Record) -> None:
-    if sentences := list(model_words.making(record)):
+    if sentences := list(model_words.making(record, title_of)):
         print()
         print_paragraph("How it was made", bold=True)
     for sentence in sentences:

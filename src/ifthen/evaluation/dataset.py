@@ -28,6 +28,8 @@ class Dataset:
     target: Target | Numbers | Labels
     groups: Indices | None
     times: Floats | None
+    # Where these rows are in the table that was given.
+    rows: Indices
 
 
 def dataset_of(
@@ -65,7 +67,7 @@ def dataset_of(
         table = table.take(rows)
     groups = _groups(roles[group][1][rows]) if group else None
     times = _times(roles[time][0], roles[time][1][rows]) if time else None
-    return Dataset(table, answers.take(rows), groups, times)
+    return Dataset(table, answers.take(rows), groups, times, rows)
 
 
 def inputs_of(source: Source, overrides: Overrides, ignored: Set[str], kept: Set[str]) -> Table:

@@ -45,6 +45,9 @@ class Holdout:
     n_jobs: int
     # A slow learner gets fewer folds. It says so itself, since a clock would not be repeatable.
     is_slow: bool
+    # By default, the number of rows decides these.
+    folds: int | None = None
+    repeats: int | None = None
 
     def __post_init__(self) -> None:
         given = [name for name in ("group", "time", "test") if getattr(self, name) is not None]
@@ -52,6 +55,8 @@ class Holdout:
         ways += [option("estimate", False)] * (not self.estimate)
         if len(ways) > 1:
             raise IfthenError(f"{ways[0]} and {ways[1]} each decide what is held out; give one.")
+        if self.time is not None and (self.folds or self.repeats):
+            raise IfthenError(f"{option('time')} holds out periods, and takes no folds or repeats.")
 
     def quality(
         self, model: Model, dataset: Dataset, fit: Fit, overrides: Overrides, positive: int | None
@@ -61,22 +66,21 @@ class Holdout:
         if self.test is not None:
             source = source_of(self.test)
             return tested_on(model, source, overrides, positive=positive).quality
-        target, (plan, groups) = dataset.target, self._plan(dataset)
+        target, (plan, groups) = dataset.target, self.plan(dataset)
         if isinstance(target, Outliers):
-            alarms = self._answers(dataset, plan, fit, alarms_of)
+            alarms = self.answers(dataset, plan, fit, alarms_of)
             return alarm_quality_of(alarms, target, plan.method, groups)
         if isinstance(target, Numbers):
-            residuals = self._answers(
-                dataset, plan, fit, partial(residuals_of, truth=target.values)
-            )
+            residuals = self.answers(dataset, plan, fit, partial(residuals_of, truth=target.values))
             return number_quality_of(residuals, target.values, plan.method, groups)
         if isinstance(target, Labels):
-            given = self._answers(dataset, plan, fit, partial(label_answers_of, truth=target.truth))
+            given = self.answers(dataset, plan, fit, partial(label_answers_of, truth=target.truth))
             return label_quality_of(given, target, plan.method, groups)
-        answers = self._answers(dataset, plan, fit, partial(answers_of, positive=positive))
+        answers = self.answers(dataset, plan, fit, partial(answers_of, positive=positive))
         return quality_of(answers, target.codes, len(model.outputs), plan.method, positive, groups)
 
-    def _plan(self, dataset: Dataset) -> tuple[Plan, Indices | None]:
+    def plan(self, dataset: Dataset) -> tuple[Plan, Indices | None]:
+        """The splits, and the groups of rows that they keep together."""
         if dataset.times is not None:
             return later_periods(dataset.times, self.time or ""), None
         target, (groups, by) = dataset.target, self._groups(dataset)
@@ -85,7 +89,8 @@ class Holdout:
             strata = target.values.astype(np.intp)
         elif not isinstance(target, Numbers):
             strata = target.sets.codes if isinstance(target, Labels) else target.codes
-        return shuffled_folds(strata, self.seed, groups, by, self.is_slow), groups
+        effort = self.is_slow, self.folds, self.repeats
+        return shuffled_folds(strata, self.seed, groups, by, *effort), groups
 
     def _groups(self, dataset: Dataset) -> tuple[Indices | None, str]:
         """The rows that stay together, and the words for them."""
@@ -96,7 +101,7 @@ class Holdout:
         checks.remark_on_repeats(dataset.table)
         return None, ""
 
-    def _answers(
+    def answers(
         self, dataset: Dataset, plan: Plan, fit: Fit, ask: Callable[[Model, Table, Indices], T]
     ) -> list[T]:
         table, target = dataset.table, dataset.target

@@ -24,11 +24,18 @@ class Plan(NamedTuple):
 
 
 def shuffled_folds(
-    labels: Indices, seed: int, groups: Indices | None = None, by: str = "", is_slow: bool = False
+    labels: Indices,
+    seed: int,
+    groups: Indices | None = None,
+    by: str = "",
+    is_slow: bool = False,
+    n_folds: int | None = None,
+    repeats: int | None = None,
 ) -> Plan:
     """Stratified folds. The rows of a group stay together."""
     efforts = _SLOW_EFFORT if is_slow else _EFFORT
-    _, n_folds, repeats = next(effort for effort in efforts if len(labels) <= effort[0])
+    _, usual_folds, usual_repeats = next(effort for effort in efforts if len(labels) <= effort[0])
+    n_folds, repeats = n_folds or usual_folds, repeats or usual_repeats
     units = np.arange(len(labels)) if groups is None else groups
     n_units = int(units.max()) + 1
     if n_units < 2:

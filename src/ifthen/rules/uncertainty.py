@@ -28,11 +28,15 @@ def effective_rows(values: Floats, clusters: Indices, n_rows: int, row_variance:
 
 def verdict(gains: Floats, clusters: Indices, n_rows: int, allowance: float = 0.0) -> Verdict:
     """A paired test, since the rules and the baseline answer for the same rows."""
-    # Averaging over repeats must not make the test bolder than a single run would be.
-    variance = max(_variance_of_mean(gains, clusters), float(gains.var()) / n_rows)
+    variance = paired_variance(gains, clusters, n_rows)
     if n_rows < 2 or abs(gains.mean()) - allowance <= _Z * math.sqrt(variance):
         return "unclear"
     return "better" if gains.mean() > 0 else "worse"
+
+
+def paired_variance(gains: Floats, clusters: Indices, n_rows: int) -> float:
+    """Averaging over repeats must not make a test bolder than a single run would be."""
+    return max(_variance_of_mean(gains, clusters), float(gains.var()) / n_rows)
 
 
 def _variance_of_mean(values: Floats, clusters: Indices) -> float:
