@@ -372,7 +372,7 @@ def test_prices_after_the_items_are_not_codes(file):
 def test_padding_is_told_and_can_be_kept(file):
     with pytest.warns(Remark, match="'NA' as padding"):
         read_baskets(padded := file(TEXTS["padded with NA"]))
-    assert "NA" in read_baskets(padded, exact=True, layout="lists").items
+    assert "NA" in read_baskets(padded, exact=True).items
 
 
 def test_json_is_read_as_in_python(file):

@@ -26,7 +26,7 @@ def read_file(path: str | os.PathLike[str], layout: Layout, reading: Reading) ->
     rows, separator, titles = _rows_of(opened, layout)
     if not len(rows) or not rows.filled.any():
         raise no_table(opened.name, layout.skip)
-    page = Page(rows, layout, reading.exact)
+    page = Page(rows, layout)
     if not page.lists_items(reading, separator):
         header = False if page.starts_with_data() else layout.header
         mark = separator if page.has_packed_cells() else layout.separator

@@ -25,9 +25,9 @@ MARKS = re.compile(f"[{''.join(FIRM)}]")
 class Grid:
     """The first rows, each without the blanks that end it."""
 
-    def __init__(self, rows: Sequence[Sequence[str]], exact: bool = False) -> None:
+    def __init__(self, rows: Sequence[Sequence[str]]) -> None:
         keys = {cell: category_key(cell) for cell in set(chain.from_iterable(rows))}
-        self.padding = [] if exact else padding_in(rows, keys)
+        self.padding = padding_in(rows, keys)
         keys |= dict.fromkeys(self.padding, "")
         self.rows = [_trimmed([keys[cell] for cell in row]) for row in rows]
         self.uses = Counter(cell for row in self.rows for cell in set(row) if cell)

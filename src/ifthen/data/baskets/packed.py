@@ -9,7 +9,7 @@ from ifthen.data.baskets.columns import Columns
 from ifthen.data.baskets.grid import SAMPLE_CELLS, SAMPLE_ROWS, Grid, are_lists, left_out
 from ifthen.data.baskets.lists import listed
 from ifthen.data.baskets.names import are_item_slots, are_numbered, is_fraction, item_names, spelt
-from ifthen.data.baskets.padding import remark_on_padding
+from ifthen.data.baskets.padding import dropped_padding
 from ifthen.data.baskets.stored import Baskets, without_gaps, without_unused
 from ifthen.data.labels.separating import FIRM, look_like_lists, split_cells
 from ifthen.data.readings import GAP_MARKERS
@@ -103,7 +103,7 @@ def from_rows(columns: Columns) -> Baskets | None:
     reading, names = columns.reading, columns.source.names
     n_rows = max(min(SAMPLE_ROWS, SAMPLE_CELLS // len(names)), 20)
     first = zip(*(_texts(columns.cells(name)[:n_rows]) for name in names), strict=True)
-    grid = Grid(list(first), reading.exact)
+    grid = Grid(list(first))
     rows = list(filter(None, grid.rows))
     if reading.layout != "lists" and not are_item_slots(names):
         has_names = columns.source.named and not are_numbered(names)
@@ -112,10 +112,10 @@ def from_rows(columns: Columns) -> Baskets | None:
         remark(
             f"Took each row as a list of items; {option('layout', 'table')} keeps columns apart."
         )
-    remark_on_padding(grid.padding)
+    padding = dropped_padding(grid.padding, reading.exact)
     unwanted = left_out(names, rows, reading)
     parts = [columns.cells(name) for at, name in enumerate(names) if at not in unwanted]
-    gaps = (*grid.padding, *columns.overrides.missing.get(None, ()))
+    gaps = (*padding, *columns.overrides.missing.get(None, ()))
     items, codes = spelt(_side_by_side(parts), reading.exact, gaps)
     return without_unused(without_gaps(items, np.full(columns.n_rows, len(parts)), codes))
 

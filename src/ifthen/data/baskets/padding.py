@@ -35,6 +35,8 @@ def _is_no_amount(zero: str, rows: Rows) -> bool:
     return len(lengths) > 2 or not any(is_figure(cell) for own in lists for cell in own[shortest:])
 
 
-def remark_on_padding(padding: Sequence[str]) -> None:
-    if padding:
-        remark(f"Took {listing(padding)} as padding; {option('exact', True)} makes it an item.")
+def dropped_padding(padding: Sequence[str], exact: bool) -> Sequence[str]:
+    if exact or not padding:
+        return ()
+    remark(f"Took {listing(padding)} as padding; {option('exact', True)} makes it an item.")
+    return padding

@@ -19,7 +19,7 @@ from ifthen.data.baskets.grid import (
 )
 from ifthen.data.baskets.long import joined
 from ifthen.data.baskets.names import are_item_slots, are_numbered, spelt
-from ifthen.data.baskets.padding import remark_on_padding
+from ifthen.data.baskets.padding import dropped_padding
 from ifthen.data.baskets.reading import Reading
 from ifthen.data.baskets.stored import Baskets, without_gaps, without_unused
 from ifthen.data.files import Layout
@@ -37,12 +37,12 @@ _MOST_TITLES = 10
 
 
 class Page:
-    def __init__(self, rows: Rows, layout: Layout, exact: bool) -> None:
+    def __init__(self, rows: Rows, layout: Layout) -> None:
         self._rows, self._header = rows, layout.header
         self._filled = np.flatnonzero(rows.filled)
         first = self._filled[:SAMPLE_ROWS]
         first = first[: max(int((rows.filled[first].cumsum() <= SAMPLE_CELLS).sum()), 20)]
-        self._grid = grid = Grid([rows.row(index) for index in first], exact)
+        self._grid = grid = Grid([rows.row(index) for index in first])
         self._start = start = 0 if layout.skip is not None else self._n_titles()
         self._is_padded = len(set(rows.widths[first[start:]].tolist())) == 1
         self._is_named = self._has_header() if layout.header is None else layout.header
@@ -87,9 +87,9 @@ class Page:
             wanted &= ~np.isin(np.arange(len(wanted)) - rows.starts.repeat(rows.widths), unwanted)
         sizes = np.add.reduceat(wanted, rows.starts, dtype=np.int64)[body]
         cells = as_coded(from_arrow(unquoted(rows.cells.filter(pa.array(wanted)))))
-        gaps = (*self._grid.padding, *reading.overrides(names).missing.get(None, ()))
+        padding = dropped_padding(self._grid.padding, reading.exact)
+        gaps = (*padding, *reading.overrides(names).missing.get(None, ()))
         items, codes = spelt(cells, reading.exact, gaps)
-        remark_on_padding(self._grid.padding)
         baskets = without_unused(without_gaps(items, sizes, codes))
         keys = sorted(find_names(reading.basket_columns, names))
         if not keys:
