@@ -78,7 +78,10 @@ def _fits(detectors: Iterable[Conditions], table: Table) -> Iterator[tuple[Condi
 
 
 def _totals(steps: Steps, table: Table) -> Floats:
-    return sum((fits * steps[own] for own, fits in _fits(steps, table)), np.zeros(table.n_rows))
+    totals = np.zeros(table.n_rows)
+    for conditions, fits in _fits(steps, table):
+        totals += fits * steps[conditions]
+    return totals
 
 
 def _surprise(n_matched: float, n_rows: float) -> float:
