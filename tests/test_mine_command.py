@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from ifthen.cli import writers
+from ifthen.formats import writers
 
 _random = random.Random(0)
 SHOP = [set(_random.sample("abcdefg", _random.randint(1, 5))) for _ in range(100)]

@@ -79,7 +79,8 @@ def mine(
     as_json: options.Json = False,
 ) -> None:
     """Find which items go together: association rules, or frequent itemsets."""
-    from ifthen.cli import mine_report, mine_request, writers
+    from ifthen.cli import mine_report, mine_request
+    from ifthen.formats import writers
 
     if output:
         atomic.require_place(output, [baskets])

@@ -34,9 +34,10 @@ def predict(
     as_json: options.Json = False,
 ) -> None:
     """Add a prediction, and any probabilities, to each row of a table."""
-    from ifthen.cli import inputs, scored, writers
+    from ifthen.cli import inputs, scored
     from ifthen.data.tables import conform_table
     from ifthen.evaluation.drift import remark_on_novelties
+    from ifthen.formats import writers
 
     if output:
         atomic.require_place(output, [data, model])
