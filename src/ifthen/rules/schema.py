@@ -11,7 +11,7 @@ DecimalMark = Literal[".", ","]
 DateOrder = Literal["dmy", "mdy"]
 
 BOOLEANS = ("false", "true")
-_WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
+WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
 
 
 class Column(Plain, frozen=True):
@@ -45,6 +45,6 @@ class Schema(Plain, frozen=True):
 def category_key(value: str, exact_case: bool = False) -> str:
     """What the spellings of one category have in common."""
     key = " ".join(unicodedata.normalize("NFKC", value).split())
-    if key.endswith("0") and (whole := _WHOLE_NUMBER.fullmatch(key)):
+    if key.endswith("0") and (whole := WHOLE_NUMBER.fullmatch(key)):
         return whole[1]
     return key if exact_case else key.casefold().removesuffix(".") or key

@@ -55,11 +55,15 @@ def confidences(model: Model, table: Table) -> Floats:
     """Where rules have none of their own, every label that is given has a confidence of 1."""
     if model.task != "labels":
         raise IfthenError("Only rules for several labels give confidences; use predict_proba.")
-    if model.has_confidence:
-        (block,) = model.blocks
-        *rules, default = (replace(rule, outcome=rule.confidence) for rule in block.with_default)
-        model = replace(model, link="none", blocks=(Block(block.combine, tuple(rules), default),))
+    model = confidence_model(model) if model.has_confidence else model
     return probabilities(model, score(model, table))
+
+
+def confidence_model(model: Model) -> Model:
+    """The same rules, with their confidences as their outcomes."""
+    (block,) = model.blocks
+    *rules, default = (replace(rule, outcome=rule.confidence) for rule in block.with_default)
+    return replace(model, link="none", blocks=(Block(block.combine, tuple(rules), default),))
 
 
 def decide(model: Model, scores: Scores) -> NDArray[Any]:

@@ -1,0 +1,87 @@
+"""How a column's values and gaps may be spelt once another system has loaded its file."""
+
+import unicodedata
+from contextlib import suppress
+
+import numpy as np
+import pyarrow as pa
+
+from ifthen.data.dates import date_readings
+from ifthen.data.numbers import number_readings
+from ifthen.data.typist import TRUTH
+from ifthen.rules.conditions import Category
+from ifthen.rules.model import Model
+from ifthen.rules.schema import Column, category_key
+
+_ASCII_LOWER = {code: code + 32 for code in range(ord("A"), ord("Z") + 1)}
+
+
+class Spellings:
+    """Other systems trim a text, space it evenly, drop a final stop and lower at least A to Z."""
+
+    def __init__(self, model: Model) -> None:
+        self._columns = model.schema.by_name()
+        self._keys = {
+            name: {category_key(value, column.exact_case) for value in column.categories}
+            for name, column in self._columns.items()
+        }
+        for test in model.tests():
+            if isinstance(test, Category):
+                exact = self._columns[test.column].exact_case
+                self._keys[test.column].update(category_key(v, exact) for v in test.values)
+
+    def of(self, name: str, values: tuple[str, ...]) -> list[str]:
+        """What these categories may have become."""
+        column, keys = self._columns[name], self._keys[name]
+        if column.kind == "boolean":
+            return [text for value in values for text in _truths(value)]
+        found = [text for value in values for text in _cases(value, column.exact_case)]
+        # A loader may take yes for true, or 007 for 7, but never for another of the categories.
+        are_answers = len(keys) <= 2 and all(key.lower() in TRUTH for key in keys)
+        for key in (category_key(value, column.exact_case) for value in values):
+            retyped = [*_numbers(key), *(_truths(TRUTH[key.lower()], True) if are_answers else ())]
+            found += [text for text in retyped if category_key(text) not in keys - {key}]
+        return list(dict.fromkeys(found))
+
+    def gaps(self, name: str) -> list[str]:
+        column = self._columns[name]
+        codes = [text for code in column.missing for text in _cases(code, column.exact_case)]
+        return list(dict.fromkeys(["", *codes, *(n for code in codes for n in _numbers(code))]))
+
+
+def gap_values(column: Column) -> list[float]:
+    """The numbers, or seconds, that stand for a gap."""
+    if not column.missing:
+        return []
+    texts = pa.array(column.missing)
+    readings = (
+        date_readings(texts) if column.kind == "date" else number_readings(texts, column.decimal)
+    )
+    own = readings.get(column.date_order or column.decimal or "", np.full(len(texts), np.nan))
+    for other in readings.values():
+        own = np.where(np.isnan(own), other, own)
+    return [float(value) for value in own if np.isfinite(value)]
+
+
+def _truths(truth: str, retyped: bool = False) -> list[str]:
+    digit = str(int(truth == "true"))
+    words = [truth, digit] if retyped else [word for word in TRUTH if TRUTH[word] == truth]
+    return [*words, f"{digit}.0"]
+
+
+def _cases(value: str, exact: bool) -> list[str]:
+    """Beyond ASCII, systems differ in what they lower, so each usual case is listed."""
+    text = " ".join(value.split())
+    forms = [text, *(unicodedata.normalize(form, text) for form in ("NFKC", "NFD"))]
+    if exact:
+        return list(dict.fromkeys(forms))
+    cased = [each for form in forms for each in (form, form.upper(), form.lower(), form.title())]
+    lowered = [each for form in cased for each in (form.lower(), form.translate(_ASCII_LOWER))]
+    return list(dict.fromkeys(each.removesuffix(".") or each for each in lowered))
+
+
+def _numbers(key: str) -> list[str]:
+    with suppress(ValueError):
+        if key.lstrip("-").replace(".", "", 1).isdecimal() and abs(number := float(key)) < 2**53:
+            return [str(int(number)), repr(number)] if number.is_integer() else [repr(number)]
+    return []
