@@ -61,7 +61,7 @@ def test_names_and_statistics(loans):
     rules = rules_from_tree(tree, target="decision")
     assert rules.predict(X.iloc[:, ::-1]).tolist() == tree.predict(X).tolist()
     assert rules.tree.n_leaves == tree.get_n_leaves()
-    pd.testing.assert_frame_equal(rules.to_frame(), rules.evaluate(X, loans.decision))
+    pd.testing.assert_frame_equal(rules.to_frame(), rules.measured_on(X, loans.decision).to_frame())
 
 
 def test_a_tree_of_a_forest_and_a_lone_root():

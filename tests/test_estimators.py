@@ -190,7 +190,7 @@ def test_training_statistics_agree_with_predictions(learner, five_classes):
     table, predicted = rules.to_frame(), pd.Series(rules.predict(X))
     assert table.groupby("then").covered.sum().to_dict() == predicted.value_counts().to_dict()
     assert table.correct.sum() == (predicted == y).sum()
-    pd.testing.assert_frame_equal(table, rules.evaluate(X, y))
+    pd.testing.assert_frame_equal(table, rules.evaluate(X, y)[table.columns])
 
 
 @every_learner

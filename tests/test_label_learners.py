@@ -68,7 +68,9 @@ def test_plain_labels_are_learned_and_kept(learner, tmp_path):
         assert same.predict_proba(fresh).tolist() == model.predict_proba(fresh).tolist()
     explained = model.rules_.explain(fresh).prediction
     assert model.score(fresh, explained) == 1
-    pd.testing.assert_frame_equal(model.rules_.to_frame(), model.rules_.evaluate(X, Y))
+    pd.testing.assert_frame_equal(
+        model.rules_.to_frame(), model.rules_.measured_on(X, Y).to_frame()
+    )
 
 
 @LEARNERS

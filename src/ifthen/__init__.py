@@ -8,8 +8,11 @@ from ifthen.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from ifthen import datasets, multilabel
+    from ifthen import plots as plots
     from ifthen.data.frames import read
     from ifthen.evaluation.comparing.comparison import compare
+    from ifthen.evaluation.features import RuleFeatures
+    from ifthen.evaluation.resampling import resample
     from ifthen.evaluation.sizes import size_curve
     from ifthen.evaluation.study import learn
     from ifthen.learners.association.classifiers import CBAClassifier, MMACClassifier
@@ -31,6 +34,7 @@ if TYPE_CHECKING:
     from ifthen.learners.trees.converting import rules_from_tree
     from ifthen.learners.trees.part import PartClassifier
     from ifthen.learners.trepan.estimator import TrepanClassifier
+    from ifthen.reporting.page import report as report
     from ifthen.ruleset import RuleSet, load
 
 # Imported on first use: scikit-learn and Numba take over a second, and many jobs need neither.
@@ -50,6 +54,7 @@ _HOMES = {
     "REPClassifier": "learners.covering.rep",
     "ReliefSelector": "learners.relief.selector",
     "RipperClassifier": "learners.covering.ripper",
+    "RuleFeatures": "evaluation.features",
     "RuleSet": "ruleset",
     "ScoredRulesClassifier": "learners.scored.estimators",
     "ScoredRulesRegressor": "learners.scored.estimators",
@@ -62,6 +67,9 @@ _HOMES = {
     "mine_rules": "learners.association.mining",
     "read": "data.frames",
     "read_baskets": "learners.baskets.reading",
+    "resample": "evaluation.resampling",
+    # Not in __all__, like plots, since `import *` must work without their extra.
+    "report": "reporting.page",
     "rules_from_tree": "learners.trees.converting",
     "size_curve": "evaluation.sizes",
 }
@@ -84,6 +92,7 @@ __all__ = [
     "ReliefSelector",
     "Remark",
     "RipperClassifier",
+    "RuleFeatures",
     "RuleSet",
     "ScoredRulesClassifier",
     "ScoredRulesRegressor",
@@ -99,13 +108,14 @@ __all__ = [
     "multilabel",
     "read",
     "read_baskets",
+    "resample",
     "rules_from_tree",
     "size_curve",
 ]
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("datasets", "environments", "multilabel"):
+    if name in ("datasets", "environments", "multilabel", "plots"):
         return import_module(f"ifthen.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'ifthen' has no attribute {name!r}")

@@ -4,7 +4,7 @@ Reading tables takes pandas and Arrow, which are imported only when a table arri
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, overload
 from numpy.typing import NDArray
 
 from ifthen import atomic
+from ifthen.editing import changing
 from ifthen.formats import json_file, model_file, text
 from ifthen.formats.figures import prediction_of
 from ifthen.formats.phrases import Phrases
@@ -26,6 +27,9 @@ from ifthen.rules.table import Floats, Table
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from ifthen.checking.check import Check
+    from ifthen.formats.row_explanation import RowExplanation
 
 
 @dataclass(frozen=True)
@@ -122,8 +126,19 @@ class RuleSet(Sequence[RuleView]):
         return rule_frame(self._model)
 
     def evaluate(self, X: Any, y: Any = None, sample_weight: Any = None) -> "pd.DataFrame":
-        """The table of `to_frame`, measured on other rows. Only detectors can do without y."""
-        return self.measured_on(X, y, sample_weight).to_frame()
+        """The table of `to_frame`, measured on other rows. Only detectors can do without y.
+
+        Each precision has a 95% interval, and `fallen` flags those that dropped beyond chance.
+        """
+        from ifthen.checking.falls import judged_frame
+
+        return judged_frame(self._model, self.measured_on(X, y, sample_weight).model)
+
+    def check(self, X: Any = None, *, limit: int | None = None) -> "Check":
+        """Overlaps, holes, conflicts and rules that never fire: by logic, and on X if given."""
+        from ifthen.checking.check import check
+
+        return check(self._model, None if X is None else self._table(X), limit)
 
     def measured_on(self, X: Any, y: Any = None, sample_weight: Any = None) -> "RuleSet":
         """The same rules and outcomes, with statistics from other rows."""
@@ -137,6 +152,100 @@ class RuleSet(Sequence[RuleView]):
         from ifthen.formats.frames import explanation_frame
 
         return explanation_frame(self._model, self._table(X), X)
+
+    def to_sql(
+        self,
+        dialect: str = "sqlite",
+        *,
+        probabilities: bool = False,
+        reasons: bool = False,
+        table: str | None = None,
+        typed: bool = False,
+    ) -> str:
+        """An SQL expression for the prediction, to go between SELECT and FROM.
+
+        Args:
+            dialect: "sqlite", "duckdb", "postgres", or another that SQLGlot knows.
+            probabilities, reasons: Add columns for these, or for the numbers of the rules that act.
+            table: Give a whole query on this table.
+            typed: Compare the columns as they are, where they have their types and are clean.
+        """
+        from ifthen.formats.export.sql import to_sql
+
+        return to_sql(self._model, dialect, probabilities, reasons, table, typed)
+
+    def to_python(self) -> str:
+        """The source of a module whose `predict(row)` needs only the standard library."""
+        from ifthen.formats.export.python import to_python
+
+        return to_python(self._model)
+
+    def to_pmml(self) -> str:
+        from ifthen.formats.export.pmml import to_pmml
+
+        return to_pmml(self._model)
+
+    def to_csv(self, *, verbatim: bool = False) -> str:
+        """The table of `to_frame`. Unless `verbatim`, a ' goes before what a spreadsheet runs."""
+        from ifthen.formats.export.tables import to_csv
+
+        return to_csv(self._model, verbatim)
+
+    def to_markdown(self) -> str:
+        from ifthen.formats.export.tables import to_markdown
+
+        return to_markdown(self._model)
+
+    def explain_row(
+        self, X: Any, row: int | None = None, *, fixed: str | Sequence[str] = ()
+    ) -> "RowExplanation":
+        """Why the row at a position has its prediction, and the least change that would alter it.
+
+        X may be that one row, such as a dict. No change is suggested to the `fixed` columns.
+        """
+        from ifthen.formats.row_reasons import as_rows, row_explanation
+
+        return row_explanation(self._model, self._table(as_rows(X)), row, fixed)
+
+    def drop(self, *numbers: int | Iterable[int]) -> "RuleSet":
+        """Without these rules, which are numbered from 1, as in `to_frame`."""
+        return RuleSet(changing.dropped(self._model, numbers))
+
+    def add(self, text: str, before: int | None = None, block: int | None = None) -> "RuleSet":
+        """With more rules, last or before a rule's number. An `else` replaces the default."""
+        return RuleSet(changing.added(self._model, text, before, block))
+
+    def reorder(self, *numbers: int | Iterable[int]) -> "RuleSet":
+        """With these rules first, in this order, and then the others."""
+        return RuleSet(changing.reordered(self._model, numbers))
+
+    def refit(
+        self, X: Any, y: Any = None, sample_weight: Any = None, *, confidence: Any = None
+    ) -> "RuleSet":
+        """The same conditions, with outcomes and statistics from these rows."""
+        from ifthen.editing.refitting import refitted
+
+        model = refitted(self._model, self._table(X), y, sample_weight, confidence, self.lines)
+        return RuleSet(model, self.lines)
+
+    def with_cutoff(
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        *,
+        precision: float | None = None,
+        recall: float | None = None,
+        cost: tuple[float, float] | None = None,
+        positive: Label | None = None,
+    ) -> "RuleSet":
+        """With the cut-off that gives one of two classes a precision or a recall on these rows,
+        or that loses least at the `cost` of a false alarm and of a miss.
+        """
+        from ifthen.editing.cutoffs import Goal, with_cutoff
+
+        rows, goal = (self._table(X), y, sample_weight), Goal(precision, recall, cost)
+        return RuleSet(with_cutoff(self._model, *rows, goal, positive), self.lines)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write JSON or, to a .txt or .rules file, the text form; whole or not at all."""

@@ -2,11 +2,15 @@
 
 import ast
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
-from ifthen.evaluation.catalogue import known_learner
+from ifthen.evaluation.catalogue import estimator_for, known_learner
 from ifthen.formats.learners import LEARNERS
 from ifthen.messages import IfthenError, find_name
+
+if TYPE_CHECKING:
+    from ifthen.data.sources import Source
 
 _TASKS = ("class", "number", "labels")
 _CONSTANTS = {"true": True, "false": False, "none": None}
@@ -50,3 +54,31 @@ def _value(text: str) -> Any:
         return int(value) if isinstance(value, float) and value.is_integer() else value
     except (ValueError, SyntaxError, TypeError):
         return _CONSTANTS.get(text.lower(), text)
+
+
+def from_options(source: "Source", targets: list[str], options: dict[str, Any]) -> tuple[str, Any]:
+    """The task, and the estimator for it."""
+    learner = options["learner"] or ("ripper" if options["transform"] else "scored")
+    settings = list(options["settings"] or ())
+    if options["confidence"] and not options["learner"] and not options["transform"]:
+        learner, settings = "multilabel-lcs", ["fitness=accuracy", *settings]
+    wants_labels = len(targets) > 1 or options["transform"] or options["confidence"]
+    asked = options["task"] or ("labels" if wants_labels else None)
+    task = task_of(learner, asked, partial(_likely_task, source, targets, options))
+    estimator = estimator_for(learner, task, options["transform"], options["seed"])
+    if options["confidence"] and not hasattr(estimator, "takes_confidence"):
+        raise IfthenError(
+            "Only --with multilabel-lcs learns confidences; or --ignore their columns."
+        )
+    return task, configured(estimator, settings)
+
+
+def _likely_task(
+    source: "Source", targets: list[str], options: dict[str, Any], or_number: bool
+) -> str:
+    from ifthen.cli.inputs import overrides_of
+    from ifthen.evaluation.targets import likely_task, lists_labels
+
+    if or_number:
+        return likely_task(source, overrides_of(options, source.names), targets[0])
+    return "labels" if lists_labels(source, targets[0]) else "class"

@@ -60,8 +60,8 @@ def read_for_folds(
 ) -> tuple[pa.Table, Source, list[str], dict[str, Any]]:
     """A table, its targets, and the keywords that `compare` and `resample` share."""
     cells, source = read_file(path, options, options["target"] or [])
-    keywords = {name: options[name] for name in _FOLDS} | {"n_jobs": options["jobs"] or -1}
-    keywords |= column_options(options, source.names)
+    keywords: dict[str, Any] = {name: options[name] for name in _FOLDS}
+    keywords |= column_options(options, source.names) | {"n_jobs": options["jobs"] or -1}
     xml = options["labels"] and Path(options["labels"])
     targets, others = targets_in(path, cells, options["target"], xml, keywords["keep"])
     return cells, source, targets, keywords | {"ignore": keywords["ignore"] + others}

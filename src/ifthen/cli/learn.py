@@ -1,17 +1,15 @@
 """`ifthen learn`."""
 
 import warnings
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import ifthen
-from ifthen.cli import estimators, options, terminal
+from ifthen.cli import estimators, goals, options, terminal
 from ifthen.cli.options import optional
-from ifthen.evaluation.catalogue import estimator_for
-from ifthen.formats.learners import LEARNERS, TRANSFORMATIONS
+from ifthen.formats.learners import LEARNERS
 from ifthen.messages import IfthenError, Remark
 
 if TYPE_CHECKING:
@@ -40,9 +38,7 @@ def learn(
     ] = None,
     task: options.Task = None,
     confidence: options.Confidence = None,
-    transform: Annotated[
-        str | None, optional("NAME", f"For several labels: {', '.join(TRANSFORMATIONS)}.")
-    ] = None,
+    transform: options.Transform = None,
     labels: options.LabelFile = None,
     settings: options.Settings = None,
     seed: options.Seed = 0,
@@ -53,6 +49,9 @@ def learn(
     missing: options.Missing = None,
     positive: options.Positive = None,
     rebalance: options.Rebalance = True,
+    precision: goals.Precision = None,
+    recall: goals.Recall = None,
+    cost: goals.Cost = None,
     group: options.Group = None,
     time: options.Time = None,
     test: Annotated[Path | None, optional("FILE", "Measure on this file, not on folds.")] = None,
@@ -64,9 +63,7 @@ def learn(
             "--curve", help="Try scored rules of several sizes; keep the smallest good one."
         ),
     ] = False,
-    jobs: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Folds to learn at once.")
-    ] = None,
+    jobs: options.Jobs = None,
     decimal: options.Decimal = None,
     date_order: options.DateOrder = None,
     header: options.Header = None,
@@ -80,6 +77,7 @@ def learn(
     from ifthen.cli import inputs, results
 
     results.require_place(output, [data, test, labels])
+    goal = goals.goal_keywords(context.params)
     finds_anomalies = estimators.finds_anomalies(learner)
     if test and test.resolve() == data.resolve():
         raise IfthenError("--test names the training file, whose rows are not held out.")
@@ -94,11 +92,11 @@ def learn(
         arguments["confidence"] = inputs.column_list(confidence, source.names)
         if test:
             arguments["test"] = inputs.read_file(test, context.params, targets)[1]
-        arguments["task"], estimator = _estimator(source, targets, context.params)
+        arguments["task"], estimator = estimators.from_options(source, targets, context.params)
         sizes = _curve(source, targets, estimator, arguments) if curve else None
         if sizes:
             estimator.max_conditions = sizes.smallest_good().record.settings["max_conditions"]
-        rules = ifthen.learn(source, targets, estimator, **arguments)
+        rules = ifthen.learn(source, targets, estimator, **arguments, **goal)
     results.deliver(rules, source, data, output, as_json, sizes)
 
 
@@ -109,31 +107,3 @@ def _curve(
     plain: dict[str, Any] = arguments | {"rebalance": False}
     with warnings.catch_warnings(action="ignore", category=Remark):
         return ifthen.size_curve(source, targets, estimator, **plain)
-
-
-def _estimator(source: "Source", targets: list[str], options: dict[str, Any]) -> tuple[str, Any]:
-    """The task, and the estimator for it."""
-    learner = options["learner"] or ("ripper" if options["transform"] else "scored")
-    settings = list(options["settings"] or ())
-    if options["confidence"] and not options["learner"] and not options["transform"]:
-        learner, settings = "multilabel-lcs", ["fitness=accuracy", *settings]
-    wants_labels = len(targets) > 1 or options["transform"] or options["confidence"]
-    asked = options["task"] or ("labels" if wants_labels else None)
-    task = estimators.task_of(learner, asked, partial(_likely_task, source, targets, options))
-    estimator = estimator_for(learner, task, options["transform"], options["seed"])
-    if options["confidence"] and not hasattr(estimator, "takes_confidence"):
-        raise IfthenError(
-            "Only --with multilabel-lcs learns confidences; or --ignore their columns."
-        )
-    return task, estimators.configured(estimator, settings)
-
-
-def _likely_task(
-    source: "Source", targets: list[str], options: dict[str, Any], or_number: bool
-) -> str:
-    from ifthen.cli.inputs import overrides_of
-    from ifthen.evaluation.targets import likely_task, lists_labels
-
-    if or_number:
-        return likely_task(source, overrides_of(options, source.names), targets[0])
-    return "labels" if lists_labels(source, targets[0]) else "class"

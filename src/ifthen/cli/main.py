@@ -9,7 +9,22 @@ from typing import Annotated
 import typer
 
 from ifthen import messages
-from ifthen.cli import compare, distill, evaluate, learn, mine, predict, show, terminal
+from ifthen.cli import (
+    check,
+    compare,
+    distill,
+    evaluate,
+    explain,
+    export,
+    learn,
+    mine,
+    predict,
+    refit,
+    report,
+    resample,
+    show,
+    terminal,
+)
 from ifthen.version import VERSION
 
 app = typer.Typer(
@@ -22,9 +37,15 @@ app = typer.Typer(
 _COMMANDS = (
     learn.learn,
     predict.predict,
+    explain.explain,
     evaluate.evaluate,
+    refit.refit,
+    check.check,
     compare.compare,
+    resample.resample,
     show.show,
+    report.report,
+    export.export,
     distill.distill,
     mine.mine,
 )

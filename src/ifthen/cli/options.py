@@ -5,6 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
+from ifthen.formats.learners import TRANSFORMATIONS
+
 
 def repeatable(metavar: str, text: str) -> Any:
     return typer.Option(metavar=metavar, help=f"{text} Repeatable.", show_default=False)
@@ -82,5 +84,9 @@ Time = Annotated[str | None, optional("COLUMN", "Predict later rows from earlier
 GroupRepeats = Annotated[
     bool, typer.Option("--group-repeats", help="Hold out identical rows together.")
 ]
+Transform = Annotated[
+    str | None, optional("NAME", f"For several labels: {', '.join(TRANSFORMATIONS)}.")
+]
+Jobs = Annotated[int | None, typer.Option(metavar="N", min=1, help="Folds to learn at once.")]
 Folds = Annotated[int | None, optional("N", "How many folds; by default 5, or 3 of a large table.")]
 Repeats = Annotated[int | None, optional("N", "How often the folds are dealt.")]

@@ -6,9 +6,8 @@ from ifthen.cli import terminal
 from ifthen.cli.fidelity_report import print_fidelity
 from ifthen.cli.layout import print_paragraph
 from ifthen.cli.quality_report import print_quality
-from ifthen.cli.rule_table import print_rule_table
+from ifthen.cli.rule_table import Records, print_rule_table
 from ifthen.formats import model_words
-from ifthen.formats.learners import title_of
 from ifthen.rules.model import Model, Record
 
 
@@ -27,10 +26,12 @@ def print_model(model: Model) -> None:
         print_fidelity(model)
 
 
-def print_rules(model: Model, figures_from: str, rightness: str = "Precision") -> None:
+def print_rules(
+    model: Model, figures_from: str, rightness: str = "Precision", records: Records | None = None
+) -> None:
     print()
     print_paragraph(model_words.size(model), bold=True)
-    print_rule_table(model, figures_from if model.training else "", rightness)
+    print_rule_table(model, figures_from if model.training else "", rightness, records)
     if footnote := model_words.footnote(model):
         typer.secho(terminal.wrapped(footnote), dim=True)
     for sentence in model_words.decisions(model):
@@ -38,7 +39,7 @@ def print_rules(model: Model, figures_from: str, rightness: str = "Precision") -
 
 
 def print_record(record: Record) -> None:
-    if sentences := list(model_words.making(record, title_of)):
+    if sentences := list(model_words.making(record)):
         print()
         print_paragraph("How it was made", bold=True)
     for sentence in sentences:

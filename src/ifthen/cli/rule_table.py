@@ -6,20 +6,27 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ifthen.cli import numerals
 from ifthen.cli.layout import Row, print_table, room_for
-from ifthen.formats import text
+from ifthen.formats import numerals, text
 from ifthen.formats.figures import numbered_rules, rule_records
 from ifthen.formats.phrases import Phrases, label, label_set, number, percent
+from ifthen.formats.rule_rows import reach_of, rightness_of
 from ifthen.rules.model import Block, Model, Rule
 from ifthen.rules.scoring import scored_class
+
+Records = list[dict[str, Any]]
 
 _MOST_SETS = 8
 
 
-def print_rule_table(model: Model, caption: str, rightness: str) -> None:
-    """`rightness` heads the share of each rule's rows that have its class."""
-    records, numbered = rule_records(model), list(numbered_rules(model))
+def print_rule_table(
+    model: Model, caption: str, rightness: str, records: Records | None = None
+) -> None:
+    """`rightness` heads the share of each rule's rows that have its class.
+
+    `records` may stand in for the model's own, and bring intervals.
+    """
+    records, numbered = records or rule_records(model), list(numbered_rules(model))
     columns = {
         "#": [str(position or "") for position, _, _ in numbered],
         "Rule": [""] * len(records),
@@ -27,19 +34,13 @@ def print_rule_table(model: Model, caption: str, rightness: str) -> None:
     if any(rule.weight != 1 for rule in model.rules):
         columns["Weight"] = [number(rule.weight) if at else "" for at, _, rule in numbered]
     if caption:
-        columns |= _figures(model, records, rightness, with_coverage="Weight" not in columns)
+        columns |= _figures(model, records, rightness, has_weights="Weight" in columns)
     header, rows = list(columns), list(map(list, zip(*columns.values(), strict=True)))
     phrases, room = Phrases(model), room_for(header, rows, 1)
     for row, record, (_, block, rule) in zip(rows, records, numbered, strict=True):
         outcome = _brief_outcome(model, block, rule, record)
         row[1] = text.rule_text(phrases, block, replace(rule, weight=1), outcome, room)
     print_table(header, list(_by_block(model, phrases, rows, room)), 1, caption)
-
-
-def gives_points(model: Model) -> bool:
-    """Whether rules add to totals that become probabilities."""
-    adds = any(block.combine == "add" for block in model.blocks)
-    return model.link in ("softmax", "logistic") or (model.chooses_sets and adds)
 
 
 def _by_block(model: Model, phrases: Phrases, rows: list[Row], room: int) -> Iterator[Row]:
@@ -55,26 +56,27 @@ def _by_block(model: Model, phrases: Phrases, rows: list[Row], room: int) -> Ite
 
 
 def _figures(
-    model: Model, records: list[dict[str, Any]], rightness: str, with_coverage: bool
+    model: Model, records: Records, rightness: str, has_weights: bool
 ) -> dict[str, list[str]]:
-    columns = {"Rows": [numerals.rows(r["covered"]) if "covered" in r else "-" for r in records]}
-    # Coverage only restates the rows, so it gives its room up to the weights.
-    if with_coverage:
-        columns["Coverage"] = [numerals.share(record.get("coverage")) for record in records]
-    if model.task == "number":
-        return columns | {"Mean": [numerals.amount(record.get("mean")) for record in records]}
-    if model.task == "anomaly" and "precision" not in records[0]:
-        return columns
-    scored = scored_class(model)
-    if scored is not None:
-        # Points for the class and points against it are both judged by its share of the rows.
-        own = [rule.statistics for _, _, rule in numbered_rules(model)]
-        rates = [
-            each.sums[scored] / each.covered if each and each.covered else None for each in own
-        ]
-        return columns | {"Rate": list(map(numerals.share, rates))}
-    rightness = "Rate" if gives_points(model) else rightness
-    return columns | {rightness: [numerals.share(record.get("precision")) for record in records]}
+    has_intervals, shown = "precision_low" in records[0], reach_of(model)
+    # Coverage only restates the rows, so it gives its room up to weights or intervals.
+    del shown[1 if has_weights or has_intervals else 2 :]
+    if right := rightness_of(model):
+        is_plain = right.heading in ("Precision", "Agreement")
+        shown.append(right._replace(heading=rightness) if is_plain else right)
+    columns = {one.heading: list(map(one.text, range(len(records)))) for one in shown}
+    intervals = [_interval(model, record) for record in records if has_intervals]
+    return columns | ({"95% interval": intervals} if intervals else {})
+
+
+def _interval(model: Model, record: dict[str, Any]) -> str:
+    low, high, scored = record["precision_low"], record["precision_high"], scored_class(model)
+    if low is None:
+        return "-"
+    # A scorecard shows the rate of one class, even beside a rule that speaks for the other.
+    if scored is not None and record["then"] != model.outputs[scored]:
+        low, high = 1 - high, 1 - low
+    return f"{numerals.share(low).removesuffix('%')}-{numerals.share(high)}"
 
 
 def _brief_outcome(model: Model, block: Block, rule: Rule, record: dict[str, Any]) -> str:

@@ -10,6 +10,7 @@ from ifthen.data.labels.matrix import sets_in
 from ifthen.data.raw import as_text
 from ifthen.formats.frames import explanations
 from ifthen.formats.label_reasons import LabelExplanation, label_explanations
+from ifthen.formats.patterns import typical_rows
 from ifthen.formats.phrases import label, number
 from ifthen.messages import remark
 from ifthen.rules import scoring
@@ -18,7 +19,14 @@ from ifthen.rules.table import Table
 
 
 def with_predictions(cells: pa.Table, model: Model, table: Table, explain: bool) -> pa.Table:
-    added = dict(_answers(model, table, explain))
+    if explain:
+        few, rows = typical_rows(model, table)
+        added = {name: pa.array(own).take(rows) for name, own in _answers(model, few, explain)}
+    else:
+        return beside(cells, dict(_answers(model, table, explain)))
+
+
+def beside(cells: pa.Table, added: dict[str, Any]) -> pa.Table:
     names = cells.column_names
     for position, name in enumerate(names):
         if name in added:

@@ -17,7 +17,8 @@ def wilson_interval(share: float, n_rows: float) -> tuple[float, float]:
     pull = _Z**2 / n_rows
     reach = _Z * math.sqrt(share * (1 - share) / n_rows + pull / (4 * n_rows))
     low, high = ((share + pull / 2 + sign * reach) / (1 + pull) for sign in (-1, 1))
-    return max(low, 0.0), min(high, 1.0)
+    # At all and at none, the end is exact; computing it leaves a rounding error.
+    return max(low, 0.0) if share > 0 else 0.0, min(high, 1.0) if share < 1 else 1.0
 
 
 def effective_rows(values: Floats, clusters: Indices, n_rows: int, row_variance: float) -> float:
