@@ -23,7 +23,8 @@ def with_predictions(cells: pa.Table, model: Model, table: Table, explain: bool)
         few, rows = typical_rows(model, table)
         added = {name: pa.array(own).take(rows) for name, own in _answers(model, few, explain)}
     else:
-        return beside(cells, dict(_answers(model, table, explain)))
+        added = dict(_answers(model, table, explain))
+    return beside(cells, added)
 
 
 def beside(cells: pa.Table, added: dict[str, Any]) -> pa.Table:

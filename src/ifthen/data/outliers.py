@@ -30,6 +30,8 @@ def no_outliers(n_rows: int) -> Outliers:
 
 def outliers_of(y: Any, n_rows: int, mark: Label | None = None) -> Outliers:
     """Without y every row is normal. Of -1 and 1, -1 is the outlier, as in predictions."""
+    if isinstance(y, Outliers):
+        return y
     if y is None:
         return no_outliers(n_rows)
     target = target_of(y)

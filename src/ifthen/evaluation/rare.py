@@ -7,11 +7,12 @@ from msgspec.structs import replace
 
 from ifthen.data.raw import as_text
 from ifthen.data.target import Target
+from ifthen.editing.cutoffs import cut_at, ladder_of
 from ifthen.formats.phrases import label
 from ifthen.formats.text import cutoff_in_words
 from ifthen.messages import IfthenError, find_name, option, remark
 from ifthen.rules import scoring
-from ifthen.rules.decimals import number_between, smoothed_shares
+from ifthen.rules.decimals import smoothed_shares
 from ifthen.rules.model import Label, Model, Rule, Task
 from ifthen.rules.table import Floats, Mask, Table
 
@@ -133,23 +134,9 @@ def _at_true_rates(model: Model) -> Model:
 
 
 def _with_best_cutoff(model: Model, table: Table, is_positive: Mask, positive: int) -> _Trial:
-    scores = scoring.score(model, table)
-    # Votes that differ only by the noise of dividing floats are one level.
-    chances = scores.per_row(scoring.levels(model, scores.unshifted())[:, positive].round(12))
-    cutoff = _best_cutoff(chances, is_positive)
-    if cutoff is not None:
-        cutoffs = tuple(cutoff if i == positive else None for i in range(len(model.outputs)))
-        model = replace(model, cutoffs=cutoffs)
-    return _trial(model, table, is_positive, positive)
-
-
-def _best_cutoff(chances: Floats, is_positive: Mask) -> float | None:
     """The cut-off with the best F1, short of flagging everybody."""
-    levels, sizes = np.unique(chances, return_counts=True)
-    if len(levels) < 2:
-        return None
-    hits = np.bincount(levels.searchsorted(chances[is_positive]), minlength=len(levels))
-    # From each level up.
-    found, flagged = hits[::-1].cumsum()[::-1], sizes[::-1].cumsum()[::-1]
-    best = 1 + int(np.argmax(found[1:] / (flagged[1:] + found[0])))
-    return number_between(float(levels[best - 1]), float(levels[best]))
+    ladder = ladder_of(model, table, is_positive, positive)
+    if len(ladder.levels) > 1:
+        best = 1 + int(np.argmax(ladder.found[1:] / (ladder.flagged[1:] + ladder.found[0])))
+        model = cut_at(model, positive, ladder.cutoff(best))
+    return _trial(model, table, is_positive, positive)

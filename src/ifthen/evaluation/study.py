@@ -10,9 +10,11 @@ from ifthen.data.labels import Labels
 from ifthen.data.overrides import Codes, Names, resolve_overrides
 from ifthen.data.sources import source_of
 from ifthen.data.target import Numbers, Target
+from ifthen.editing.cutoffs import Goal, rarer, require_two_classes
 from ifthen.evaluation import checks
+from ifthen.evaluation.aiming import aimed, fit_aiming, remark_on_shortfall
 from ifthen.evaluation.dataset import dataset_of
-from ifthen.evaluation.holdout import Holdout
+from ifthen.evaluation.holdout import Fit, Holdout
 from ifthen.evaluation.rare import (
     Watch,
     class_to_watch,
@@ -48,6 +50,9 @@ def learn(
     date_order: str | None = None,
     positive: Label | None = None,
     rebalance: bool = True,
+    precision: float | None = None,
+    recall: float | None = None,
+    cost: tuple[float, float] | None = None,
     group: str | None = None,
     time: str | None = None,
     test: Any = None,
@@ -71,6 +76,8 @@ def learn(
         positive: The class that must not be missed; by default the rarest, if it is rare.
             For a detector, the class that marks the outliers.
         rebalance: Whether to choose a cut-off, and rebalance, when the rules miss that class.
+        precision, recall, cost: Of two classes, what to choose that class's cut-off for, as in
+            `RuleSet.with_cutoff`.
         group: A column whose rows are held out together, such as a patient.
         time: A column of dates or numbers; later rows are predicted from earlier ones.
         test: A table to measure on, in place of folds.
@@ -79,6 +86,8 @@ def learn(
         seed: Decides the folds.
         n_jobs: How many folds are learned at once; -1 is one for each core.
     """
+    has_goal = any(each is not None for each in (precision, recall, cost))
+    goal = Goal(precision, recall, cost) if has_goal else None
     source = source_of(data)
     targets, confidences = columns_named(target, source), columns_named(confidence, source)
     if estimator is None:
@@ -94,17 +103,23 @@ def learn(
     roles["positive"] = positive
     dataset = dataset_of(source, overrides, targets, kind, confidence=confidences, **roles)
     watch = _watch(dataset.target, positive)
+    watched = _aim(dataset.target, watch) if goal else watch and watch.positive
     checks.remark_on_data(dataset.table, dataset.target)
     acted_on = (
         watch if watch and rebalance and getattr(estimator, "class_weight", None) is None else None
     )
-    fit = (
+    fit: Fit = (
         partial(fit_watching, estimator, watch=acted_on) if acted_on else partial(fitted, estimator)
     )
     model = fit(dataset.table, dataset.target)
-    if acted_on:
+    if goal and watched is not None and isinstance(dataset.target, Target):
+        model = aimed(model, dataset.table, dataset.target, goal, watched)
+        fit = partial(fit_aiming, fit, goal, watched)
+    elif acted_on:
         remark_on_rare_class(model, dataset.table, acted_on.positive)
-    quality = holdout.quality(model, dataset, fit, overrides, watch.positive if watch else None)
+    quality = holdout.quality(model, dataset, fit, overrides, watched)
+    if goal and watched is not None:
+        remark_on_shortfall(quality, goal, watched)
     return RuleSet(replace(model, record=replace(model.record, held_out=quality)))
 
 
@@ -126,6 +141,13 @@ def default_estimator(
     task = find_name(task or "labels", TASKS, "task")
     learner = ScoredRulesRegressor if task == "number" else ScoredRulesClassifier
     return learner(random_state=seed), task
+
+
+def _aim(target: Target | Numbers | Labels, watch: Watch | None) -> int:
+    """The class that a goal is about."""
+    require_two_classes(target.task, len(target.outputs))
+    assert isinstance(target, Target)
+    return watch.positive if watch else rarer(target.counts())
 
 
 def _watch(target: Target | Numbers | Labels, positive: Label | None) -> Watch | None:

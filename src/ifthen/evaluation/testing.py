@@ -8,10 +8,11 @@ import numpy as np
 
 from ifthen.data.labels import Labels
 from ifthen.data.labels.columns import labels_in
+from ifthen.data.outliers import Outliers
 from ifthen.data.overrides import Overrides
 from ifthen.data.sources import Source
 from ifthen.data.tables import conform_table
-from ifthen.data.target import Numbers, target_from
+from ifthen.data.target import Numbers, Target, target_from
 from ifthen.data.truth import rows_with_truth
 from ifthen.data.typist import Typist
 from ifthen.evaluation.alarms import alarm_quality_of, alarms_of, known_outliers
@@ -45,11 +46,32 @@ def tested_on(
     confidence: Sequence[str] = (),
     positive: int | None = None,
 ) -> Tested:
+    if model.task == "anomaly" and not confidence:
+        return alarms_on(model, source, overrides, targets)
+    table, given = rows_and_answers(model, source, overrides, targets, confidence)
+    if isinstance(given, Labels):
+        return _tested_on_labels(model, table, given)
+    if isinstance(given, Numbers):
+        return _tested_on_numbers(model, table, given)
+    table, truth, weights = rows_with_truth(model, table, given)
+    answers = answers_of(model, table, np.arange(table.n_rows), positive)
+    quality = quality_of([answers], truth, len(model.outputs), _METHOD, positive)
+    return Tested(measured(model, table, truth, weights), quality)
+
+
+def rows_and_answers(
+    model: Model,
+    source: Source,
+    overrides: Overrides,
+    targets: Sequence[str] = (),
+    confidence: Sequence[str] = (),
+    outlier_class: Label | None = None,
+) -> tuple[Table, Target | Numbers | Labels]:
     """The columns with the answers have the names that they had in training, unless given."""
     if model.task == "action":
         raise IfthenError("A policy is measured by the rewards that it earns, not on a table.")
     if model.task == "anomaly" and not confidence:
-        return alarms_on(model, source, overrides, targets)
+        return _rows_and_outliers(model, source, overrides, targets, outlier_class)
     targets = [find_name(name, source.names) for name in targets or _targets_of(model)]
     if model.task != "labels" and (len(targets) > 1 or confidence):
         raise IfthenError("These rules have one target, and no confidences.")
@@ -62,21 +84,16 @@ def tested_on(
         if len(targets) == len(model.outputs) > 1 and not _keys(targets) & _keys(model.outputs):
             # They are all under new names, so they go by their order.
             labels = replace(labels, form="positions")
-        return _tested_on_labels(model, table, labels)
+        return table, labels
     (target,) = targets
     typist, position = Typist(source, overrides), source.names.index(target)
     if model.task == "number":
-        return _tested_on_numbers(model, table, numbers_in(typist, position))
+        return table, numbers_in(typist, position)
     # Classes that are text stay text, even if this batch has only those that look like numbers.
     if isinstance(model.outputs[0], str):
         column = Column(target, "category", exact_case=True)
-        classes = target_from(column, typist.conform(position, column))
-    else:
-        classes = target_from(*typist.infer(position))
-    table, truth, weights = rows_with_truth(model, table, classes)
-    answers = answers_of(model, table, np.arange(table.n_rows), positive)
-    quality = quality_of([answers], truth, len(model.outputs), _METHOD, positive)
-    return Tested(measured(model, table, truth, weights), quality)
+        return table, target_from(column, typist.conform(position, column))
+    return table, target_from(*typist.infer(position))
 
 
 def alarms_on(
@@ -87,6 +104,21 @@ def alarms_on(
     outlier_class: Label | None = None,
 ) -> Tested:
     """Detectors are measured against known outliers only if the table has a column of them."""
+    table, outliers = _rows_and_outliers(model, source, overrides, targets, outlier_class)
+    rows = outliers.labelled_rows()
+    table, outliers = table.take(rows), outliers.take(rows)
+    alarms = alarms_of(model, table, np.arange(table.n_rows))
+    quality = alarm_quality_of([alarms], outliers, _METHOD)
+    return Tested(measured(model, table, outliers.truth, np.ones(table.n_rows)), quality)
+
+
+def _rows_and_outliers(
+    model: Model,
+    source: Source,
+    overrides: Overrides,
+    targets: Sequence[str],
+    outlier_class: Label | None,
+) -> tuple[Table, Outliers]:
     if len(targets) > 1:
         raise IfthenError("Detectors take one column of known outliers.")
     if not source.n_rows:
@@ -95,7 +127,6 @@ def alarms_on(
         targets = [model.target]
     targets = [find_name(name, source.names) for name in targets]
     outliers = known_outliers(source, overrides, targets, outlier_class, model.record.outlier_class)
-    rows = outliers.labelled_rows()
     if leaked := [column.name for column in model.tested_columns() if column.name in targets]:
         remark(
             f"The detectors test {leaked[0]!r} itself, so these figures mean little; learn them "
@@ -103,11 +134,7 @@ def alarms_on(
         )
     # A column that training was given, if only to ignore it, keeps the others in their places.
     extra = [name for name in targets if name not in model.schema.inputs]
-    table = _inputs(model, source.without(*extra), overrides).take(rows)
-    outliers = outliers.take(rows)
-    alarms = alarms_of(model, table, np.arange(table.n_rows))
-    quality = alarm_quality_of([alarms], outliers, _METHOD)
-    return Tested(measured(model, table, outliers.truth, np.ones(table.n_rows)), quality)
+    return _inputs(model, source.without(*extra), overrides), outliers
 
 
 def _inputs(model: Model, source: Source, overrides: Overrides) -> Table:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ifthen.formats.figures import numbered_rules, rule_records
 from ifthen.formats.label_reasons import label_explanations
+from ifthen.formats.patterns import typical_rows
 from ifthen.formats.phrases import Phrases
 from ifthen.rules import scoring
 from ifthen.rules.explaining import DEFAULT, Reasons, reasons
@@ -31,6 +32,7 @@ def rule_frame(model: Model) -> pd.DataFrame:
 
 
 def explanation_frame(model: Model, table: Table, original: Any) -> pd.DataFrame:
+    table, rows = typical_rows(model, table)
     scores = scoring.score(model, table)
     predicted = scoring.predictions(model, scores)
     is_labels = model.task == "labels"
@@ -40,10 +42,15 @@ def explanation_frame(model: Model, table: Table, original: Any) -> pd.DataFrame
     columns = {
         field: _objects([getattr(one, field) for one in distinct]) for field in Explanation._fields
     }
-    per_row = {name: pd.Series(column).array.take(positions) for name, column in columns.items()}
     index = original.index if isinstance(original, pd.DataFrame) else None
-    graded = {"score": scoring.totals(model, scores)} if model.task == "anomaly" else {}
-    return pd.DataFrame({"prediction": predicted, **graded, **per_row}, index=index)
+    # As objects, rows share one copy of each long text.
+    per_row = {
+        name: pd.Series(column.take(positions).take(rows), index, object, copy=False)
+        for name, column in columns.items()
+    }
+    graded = {"score": scoring.totals(model, scores)[rows]} if model.task == "anomaly" else {}
+    prediction = pd.Series(predicted).array.take(rows)
+    return pd.DataFrame({"prediction": prediction, **graded, **per_row}, index, copy=False)
 
 
 def label_tuples(model: Model, flags: NDArray[Any]) -> list[tuple[Label, ...]]:

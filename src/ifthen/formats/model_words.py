@@ -1,10 +1,11 @@
 """A model in sentences, which terminals, notebooks and pages share."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import get_args
 
 from ifthen.formats import numerals, text
+from ifthen.formats.learners import title_of
 from ifthen.formats.phrases import label, word
 from ifthen.formats.rule_rows import gives_points
 from ifthen.messages import count
@@ -110,11 +111,14 @@ def importances(record: Record) -> str:
     return f"Most important columns: {', '.join(named)}." if named else ""
 
 
-def making(record: Record, title_of: Callable[[str], str | None]) -> Iterator[str]:
-    """`title_of` gives an estimator's name in print."""
-    if record.learner is None:
-        return
-    learner = title_of(record.learner) or word(record.learner)
+def making(record: Record) -> Iterator[str]:
+    if record.learner is not None:
+        yield from _learning(record, title_of(record.learner) or word(record.learner))
+    if record.changes:
+        yield f"Changed since: {'; '.join(record.changes)}."
+
+
+def _learning(record: Record, learner: str) -> Iterator[str]:
     given = dict(record.settings)
     if isinstance(given.get("estimator"), dict):
         inner = dict(given.pop("estimator"))

@@ -4,12 +4,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from msgspec.structs import replace
+
 from ifthen.formats import phrases
 from ifthen.formats.grammar import name_of, syntax_tree
 from ifthen.formats.parse_conditions import ConditionReader
 from ifthen.formats.parse_outcomes import OutcomeReader, label_of, labels_named
 from ifthen.messages import IfthenError
-from ifthen.rules.model import ANOMALY, Block, Label, Model, Rule
+from ifthen.rules.model import ANOMALY, Block, Label, Model, Rule, Task
+from ifthen.rules.schema import Schema
 from ifthen.rules.scoring import favoured
 
 
@@ -19,13 +22,23 @@ def from_text(text: str) -> Model:
 
 def with_lines(text: str) -> tuple[Model, tuple[int, ...]]:
     """The model, and the line on which each of its rules begins."""
-    header, settings, written = parts_of(text)
-    model = _ModelReader(header, written).model(settings, written)
-    nodes = (node for block in written for node in rule_nodes(block))
+    header, settings, written = _parts(text)
+    model = _ModelReader(*_heading(header, written)).model(settings, written)
+    nodes = (node for block in written for node in _rule_nodes(block))
     return model, tuple(node.meta.line for node in nodes if node.data == "rule")
 
 
-def parts_of(text: str) -> tuple[Any, Any, list[Any]]:
+def additions(text: str, model: Model, block: Block) -> tuple[list[Rule], Rule | None, Schema]:
+    """More rules for a block, its new default if the text has one, and the schema with them."""
+    header, settings, (node, *others) = _parts(text)
+    has_more = header or others or any(each.data != "column" for each in settings.children)
+    if has_more or node.data != "unnamed":
+        raise IfthenError("Only rules, a default and 'column' lines can be added.")
+    reader = _ModelReader(model.task, model.target, model.outputs, model.schema)
+    return reader.additions(model, block, settings, node)
+
+
+def _parts(text: str) -> tuple[Any, Any, list[Any]]:
     """The header if there is one, the settings and the blocks."""
     header, settings, *blocks = syntax_tree(text).children
     written = [block for block in blocks if block is not None]
@@ -44,32 +57,51 @@ def _at(node: Any) -> Iterator[None]:
         raise IfthenError(f"Line {node.meta.line}: {problem}") from error
 
 
-def rule_nodes(block: Any) -> list[Any]:
+def _rule_nodes(block: Any) -> list[Any]:
     return [n for n in block.children if getattr(n, "data", "") in ("base", "rule", "default")]
 
 
+def _heading(header: Any, blocks: list[Any]) -> tuple[Task, str | None, tuple[Label, ...]]:
+    """The task, the target and the outputs."""
+    has_sets = any(next(block.find_data("set"), None) for block in blocks)
+    implied = ("labels" if has_sets else "class", None, None)
+    written, name, listed = header.children if header else implied
+    task: Any = written.lower()
+    with _at(header or blocks[0]):
+        target = None if name is None else name_of(name)
+        if task in ("number", "anomaly"):
+            return task, target, (ANOMALY if task == "anomaly" else target or "number",)
+        if listed is not None:
+            return task, target, tuple(map(label_of, listed.children))
+        if not (named := {label for block in blocks for label in labels_named(block)}):
+            raise IfthenError(f"Say what the rules predict, as in 'predict {task} NAME: a, b'.")
+        return task, target, tuple(sorted(named, key=lambda one: (isinstance(one, str), one)))
+
+
 class _ModelReader:
-    def __init__(self, header: Any, blocks: list[Any]) -> None:
-        self._conditions = ConditionReader()
+    def __init__(
+        self,
+        task: Task,
+        target: str | None,
+        outputs: tuple[Label, ...],
+        known: Schema | None = None,
+    ) -> None:
+        self._task, self._target, self._outputs = task, target, outputs
+        self._conditions = ConditionReader(known)
         # Each outcome that names its class, to be checked against the class that it decides.
         self._claims: list[tuple[Any, int, Rule]] = []
-        has_sets = any(next(block.find_data("set"), None) for block in blocks)
-        implied = ("labels" if has_sets else "class", None, None)
-        task, target, outputs = header.children if header else implied
-        self._task: Any = task.lower()
-        with _at(header or blocks[0]):
-            self._target = None if target is None else name_of(target)
-            self._outputs = self._read_outputs(outputs, blocks)
 
-    def _read_outputs(self, listed: Any, blocks: list[Any]) -> tuple[Label, ...]:
-        if self._task == "number":
-            return (self._target or "number",)
-        if self._task == "anomaly":
-            return (ANOMALY,)
-        if listed is not None:
-            return tuple(map(label_of, listed.children))
-        named = {label for block in blocks for label in labels_named(block)}
-        return tuple(sorted(named, key=lambda label: (isinstance(label, str), label)))
+    def additions(
+        self, model: Model, block: Block, settings: Any, node: Any
+    ) -> tuple[list[Rule], Rule | None, Schema]:
+        for line in settings.children:
+            with _at(line):
+                self._conditions.declare(*line.children)
+        outcomes = OutcomeReader(self._task, self._outputs)
+        outcomes.sets = block.sets
+        rules, default = self._rules(node, block.combine, outcomes, model.has_confidence)
+        self._check_claims(model)
+        return rules, default, self._conditions.schema()
 
     def model(self, settings: Any, written: list[Any]) -> Model:
         link: Any = "none"
@@ -90,33 +122,48 @@ class _ModelReader:
         return model
 
     def _block(self, node: Any) -> Block:
-        parts = rule_nodes(node)
+        parts = _rule_nodes(node)
         has_base = bool(parts) and parts[0].data == "base"
         implied = "add" if has_base or self._task == "anomaly" else "first"
         sets, combine = node.children[:2] if node.data == "block" else (None, implied)
         way: Any = combine.lower()
         with _at(node):
             outcomes = OutcomeReader(self._task, self._outputs, sets)
-        rules, default = [], None
-        for part in parts:
-            with _at(part):
-                if part.data == "rule":
-                    rules.append(self._rule(part, outcomes))
-                elif (part.data == "base") == (way == "add"):
-                    default = self._rule(part, outcomes)
-                else:
-                    raise IfthenError("Rules that add have a 'base', and others have an 'else'.")
+        rules, default = self._rules(node, way, outcomes)
         if default is None and way != "add":
             raise IfthenError(f"Line {node.meta.end_line}: the rules need an 'else' at the end.")
         return Block(way, tuple(rules), default or Rule((), outcomes.spread({})), outcomes.sets)
 
-    def _rule(self, node: Any, outcomes: OutcomeReader) -> Rule:
+    def _rules(
+        self, node: Any, way: str, outcomes: OutcomeReader, is_graded: bool = False
+    ) -> tuple[list[Rule], Rule | None]:
+        """Where the other rules have confidences, one without is as confident as it is sure."""
+        rules, default = [], None
+        for part in _rule_nodes(node):
+            with _at(part):
+                if part.data != "rule" and (part.data == "base") != (way == "add"):
+                    raise IfthenError("Rules that add have a 'base', and others have an 'else'.")
+                rule = self._rule(part, way, outcomes)
+            if is_graded and not rule.confidence:
+                rule = replace(rule, confidence=rule.outcome)
+            if part.data == "rule":
+                rules.append(rule)
+            else:
+                default = rule
+        return rules, default
+
+    def _rule(self, node: Any, way: str, outcomes: OutcomeReader) -> Rule:
         *conditions, outcome, weight, confidence = node.children
         tests = self._conditions.conditions(conditions[0]) if conditions else ()
         confidences = outcomes.outcome(confidence) if confidence else ()
         rule = Rule(tests, outcomes.outcome(outcome), float(weight or 1), confidence=confidences)
+        if rule.weight <= 0 or (rule.weight != 1 and way != "vote"):
+            raise IfthenError("Only votes have weights, and a rule's weight must be above 0.")
         if outcome.data == "shares" and self._task == "class":
             self._claims.append((node, outcomes.position(outcome.children[0]), rule))
+            if way == "add":
+                # A bare class gets a point, and the rule is silent on the others.
+                return replace(rule, outcome=tuple(share or None for share in rule.outcome))
         return rule
 
     def _check_claims(self, model: Model) -> None:

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from ifthen.formats import phrases
 from ifthen.formats.grammar import name_of, value_of
-from ifthen.messages import IfthenError
+from ifthen.messages import IfthenError, find_name, remark, suggestion
 from ifthen.rules.conditions import AtLeast, Category, Condition, Interval, Missing, Test, merge
-from ifthen.rules.schema import Column, Kind, Schema
+from ifthen.rules.schema import BOOLEANS, Column, Kind, Schema, category_key
 
 _SIGNS = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!=", "<>": "!="}
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
@@ -20,13 +20,16 @@ _KINDS: dict[type, Kind] = {bool: "boolean", str: "category", datetime: "date"}
 class ConditionReader:
     """Builds conditions, and learns each column's kind from the values it is compared with."""
 
-    def __init__(self) -> None:
-        self._columns: dict[str, Column] = {}
+    def __init__(self, known: Schema | None = None) -> None:
+        """`known` is the schema of a model that the rules will join."""
+        self._known = known or Schema(())
+        self._columns = self._known.by_name()
         self._mentioned: dict[str, None] = {}
 
     def schema(self) -> Schema:
         names = self._columns | self._mentioned
-        return Schema(tuple(self._columns.get(name, Column(name, "category")) for name in names))
+        columns = tuple(self._columns.get(name, Column(name, "category")) for name in names)
+        return replace(self._known, columns=columns)
 
     def declare(self, name: Token, kind: Token, *spellings: Any) -> None:
         fields: dict[str, Any] = {"kind": kind.lower(), "missing": ()}
@@ -65,18 +68,19 @@ class ConditionReader:
         return replace(test, or_missing=True)
 
     def _presence(self, name: Token, presence: Token) -> Test:
-        return Missing(name_of(name), negated=presence.lower().split()[1] != "missing")
+        return Missing(self._column(name), negated=presence.lower().split()[1] != "missing")
 
     def _membership(self, name: Token, membership: str, *values: Token) -> Test:
-        column = name_of(name)
+        column = self._column(name)
         kinds = {_KINDS.get(type(value_of(value))) for value in values}
         kind = self._kind(column, "boolean" if kinds == {"boolean"} else "category")
-        listed = (name_of(v).lower() if kind == "boolean" else name_of(v) for v in values)
+        listed = [name_of(v).lower() if kind == "boolean" else name_of(v) for v in values]
+        self._remark_on_unseen(column, listed, name.line)
         negated = membership.lower().startswith("not")
         return Category(column, tuple(dict.fromkeys(listed)), negated)
 
     def _comparison(self, name: Token, written: str, value: Token) -> Test:
-        column, sign, end = name_of(name), _SIGNS.get(written, written), value_of(value)
+        column, sign, end = self._column(name), _SIGNS.get(written, written), value_of(value)
         declared = self._columns.get(column)
         if isinstance(end, str | bool) or (declared and not declared.is_ordered):
             if sign not in ("=", "!="):
@@ -97,6 +101,20 @@ class ConditionReader:
         (test,) = merge(self._comparison(name, *end) for end in ((mirrored, left), (second, right)))
         assert isinstance(test, Interval)
         return test
+
+    def _column(self, token: Token) -> str:
+        """A model that was learned knows which columns there are."""
+        name, names = name_of(token), [*self._columns, *self._known.inputs]
+        return find_name(name, list(dict.fromkeys(names))) if self._known.inputs else name
+
+    def _remark_on_unseen(self, name: str, values: list[str], line: int | None) -> None:
+        column = self._columns[name]
+        is_flag = column.kind == "boolean" and column in self._known.columns
+        seen = BOOLEANS if is_flag else column.categories
+        keys = {category_key(value, column.exact_case) for value in seen}
+        for value in values if seen else ():
+            if category_key(value, column.exact_case) not in keys:
+                remark(f"Line {line}: {name!r} was never {value!r}; {suggestion(value, seen)}")
 
     def _kind(self, name: str, implied: Kind) -> Kind:
         column = self._columns.setdefault(name, Column(name, implied))

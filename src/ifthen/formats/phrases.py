@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
 
 from ifthen.rules.combining import spoken
@@ -59,7 +59,8 @@ def default_word(block: Block) -> str:
 class ConditionPhrases:
     """Spells conditions on one schema's columns."""
 
-    def __init__(self, schema: Schema) -> None:
+    def __init__(self, schema: Schema, renamed: Mapping[str, str] | None = None) -> None:
+        self._renamed = renamed or {}
         self._kinds = {column.name: column.kind for column in schema.columns}
 
     def conditions(self, rule: Rule) -> list[str]:
@@ -70,22 +71,29 @@ class ConditionPhrases:
             tests = ", ".join(map(self.condition, condition.tests))
             return f"at least {condition.least} of ({tests})"
         if isinstance(condition, Missing):
-            return f"{word(condition.column)} is {'known' if condition.negated else 'missing'}"
+            return (
+                f"{self._column(condition.column)} is {'known' if condition.negated else 'missing'}"
+            )
         if isinstance(condition, Category):
             text = self._category(condition)
         else:
             text = self._interval(condition)
         return f"({text} or missing)" if condition.or_missing else text
 
+    def _column(self, name: str) -> str:
+        return word(self._renamed.get(name, name))
+
     def _category(self, test: Category) -> str:
         is_boolean = self._kinds[test.column] == "boolean"
         values = [v if is_boolean and v in BOOLEANS else word(v) for v in test.values]
         if len(values) == 1:
-            return f"{word(test.column)} {'!=' if test.negated else '='} {values[0]}"
-        return f"{word(test.column)} {'not in' if test.negated else 'in'} {{{', '.join(values)}}}"
+            return f"{self._column(test.column)} {'!=' if test.negated else '='} {values[0]}"
+        sign = "not in" if test.negated else "in"
+        return f"{self._column(test.column)} {sign} {{{', '.join(values)}}}"
 
     def _interval(self, test: Interval) -> str:
-        name, spell = word(test.column), date if self._kinds[test.column] == "date" else number
+        name = self._column(test.column)
+        spell = date if self._kinds[test.column] == "date" else number
         low, high = (None if end is None else spell(end) for end in (test.low, test.high))
         if test.is_point:
             return f"{name} = {low}"

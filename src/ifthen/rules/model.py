@@ -1,8 +1,10 @@
 """Rules, the blocks that combine them, and the model that holds the blocks."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal
+
+from msgspec.structs import replace
 
 from ifthen.messages import IfthenError
 from ifthen.rules.conditions import Category, Condition, Interval, Test, tests_in
@@ -73,6 +75,11 @@ class Block(Plain, frozen=True):
     def with_default(self) -> tuple[Rule, ...]:
         return (*self.rules, self.default)
 
+    def with_rules(self, every: Iterable[Rule]) -> "Block":
+        """The last is the default."""
+        *rules, default = every
+        return replace(self, rules=tuple(rules), default=default)
+
 
 class Record(Plain, frozen=True):
     """How a model was made."""
@@ -94,6 +101,8 @@ class Record(Plain, frozen=True):
     fidelity: Fidelity | None = None
     # For detectors: the class of the target that marked the known outliers.
     outlier_class: Label | None = None
+    # What was done to the model after it was made, in order.
+    changes: tuple[str, ...] = ()
 
 
 class Model(Plain, frozen=True):

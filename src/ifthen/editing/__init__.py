@@ -1,0 +1,1 @@
+"""Changing a finished model: its rules, its outcomes and its cut-off."""
