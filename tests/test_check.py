@@ -3,6 +3,7 @@
 import json
 import math
 import operator
+from contextlib import suppress
 from datetime import datetime
 from itertools import combinations, product
 
@@ -13,12 +14,11 @@ import strategies
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
-from sklearn.tree import DecisionTreeClassifier
 
-import ifthen
 from ifthen import IfthenError, RuleSet
 from ifthen.rules import conditions as tests
-from ifthen.rules.model import Block, Rule
+from ifthen.rules.model import Block, Model, Rule
+from ifthen.rules.schema import Column, Schema
 
 
 def around(values):
@@ -185,19 +185,24 @@ def test_conflicts_are_about_the_same_output(text, pairs):
 
 
 def test_a_large_tree_is_decided_in_few_steps():
-    random = np.random.default_rng(0)
-    X = pd.DataFrame(random.normal(size=(6000, 8)), columns=list("abcdefgh"))
-    tree = DecisionTreeClassifier(max_leaf_nodes=1001, random_state=0)
-    rules = ifthen.rules_from_tree(tree.fit(X, random.integers(2, size=len(X))))
-    (block,) = rules.model.blocks
-    result = rules.check(limit=400_000)
-    assert len(rules) >= 1000 and result.exclusive and result.exhaustive is not None
-    assert not result.never_fire and not result.blocks[0].undecided
-    holed = replace(block, rules=block.rules[:700] + block.rules[701:])
-    record = replace(rules.record, tree=None)
-    fewer = RuleSet(replace(rules.model, blocks=(holed,), record=record))
-    (hole,) = fewer.check(limit=400_000).findings
-    assert fewer.explain(pd.DataFrame([hole.example], dtype=float)).rules[0] == (0,)
+    random, leaves = np.random.default_rng(0), [()]
+    while len(leaves) < 1000:
+        test = tests.Interval(str(random.choice(list("abcdefgh"))), high=random.normal())
+        at = random.integers(len(leaves))
+        with suppress(IfthenError):
+            leaves[at : at + 1] = [
+                tests.merge([*leaves[at], t]) for t in (test, tests.negate(test))
+            ]
+    schema = Schema(tuple(Column(name, "number") for name in "abcdefgh"))
+
+    def checked(bodies):
+        block = Block("first", tuple(Rule(body, (1.0,)) for body in bodies), Rule((), (0.0,)))
+        return RuleSet(Model(schema, "number", "y", ("y",), (block,))).check(limit=400_000)
+
+    whole = checked(leaves)
+    assert whole.exclusive and whole.exhaustive and not whole.findings
+    (hole,) = checked(leaves[:700] + leaves[701:]).findings
+    assert all(holds(test, hole.example) for test in leaves[700])
 
 
 def test_a_question_that_is_too_hard_is_not_decided():

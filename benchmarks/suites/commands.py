@@ -1,4 +1,4 @@
-"""Wall time of the `ifthen` command, as its user meets it."""
+"""Wall and processor time of the `ifthen` command, as its user meets it."""
 
 import os
 import shutil
@@ -20,35 +20,47 @@ REPEATS = 5
 def measure(options: Namespace) -> pd.DataFrame:
     table = tables.find(options.data / "wild" / "titanic.csv").absolute()
     learn = ["learn", table, "--target", "Survived", "-o", "model.json"]
+    telco = tables.find(options.data / "wild" / "telco-churn.csv.gz").absolute()
+    compare = ["compare", telco, "--target", "Churn", "--jobs", "2"]
     warm = {
         "ifthen --help": ["--help"],
         "ifthen learn, warm": learn,
         "ifthen predict, warm": ["predict", "model.json", table, "-o", "predictions.csv"],
     }
     with tempfile.TemporaryDirectory() as folder:
-        times = [("ifthen learn, first ever", run(learn, folder))]
+        times = [("ifthen learn, first ever", *run(learn, folder))]
         for name, arguments in warm.items():
             run(arguments, folder)  # It may still have something to compile.
-            times += [(name, run(arguments, folder)) for _ in range(REPEATS)]
-    return pd.DataFrame(times, columns=["command", "seconds"])
+            times += [(name, *run(arguments, folder)) for _ in range(REPEATS)]
+    with tempfile.TemporaryDirectory() as folder:
+        for state in ("first ever", "warm"):
+            times.append((f"ifthen compare, {state}", *run(compare, folder)))
+    return pd.DataFrame(times, columns=["command", "seconds", "processor"])
 
 
 def show(figures: pd.DataFrame, options: Namespace) -> None:
-    seconds = figures.groupby("command", sort=False)["seconds"]
-    summary = seconds.agg(runs="size", median="median", fastest="min", slowest="max")
+    commands = figures.groupby("command", sort=False)
+    summary = commands["seconds"].agg(runs="size", median="median", fastest="min", slowest="max")
+    summary["processor"] = commands["processor"].median()
     formats = dict.fromkeys(summary, ".2f") | {"runs": ".0f"}
-    print_table("Commands on titanic.csv: wall seconds", summary, formats)
+    print_table("Commands: wall seconds, and median processor seconds", summary, formats)
 
 
-def run(arguments: list[str | Path], folder: str) -> float:
-    """Time a command that keeps its files, compiled code included, in `folder`."""
+def run(arguments: list[str | Path], folder: str) -> tuple[float, float]:
+    """Wall and processor seconds of a command that keeps its files and its cache in `folder`."""
     program = shutil.which("ifthen", path=sysconfig.get_path("scripts"))
     if program is None:
         raise BenchmarkError("The ifthen command is missing. Get it with: pip install -e .")
     environment = os.environ | {"NUMBA_CACHE_DIR": folder}
-    start = time.perf_counter()
+    start, used = time.perf_counter(), processor_seconds()
     done = subprocess.run([program, *arguments], cwd=folder, env=environment, capture_output=True)
     seconds = time.perf_counter() - start
     if done.returncode:
         raise BenchmarkError(f"ifthen {arguments[0]} failed:\n{done.stderr.decode()}")
-    return seconds
+    return seconds, processor_seconds() - used
+
+
+def processor_seconds() -> float:
+    """Of the processes that have ended, their workers included."""
+    times = os.times()
+    return times.children_user + times.children_system

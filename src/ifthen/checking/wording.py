@@ -41,6 +41,8 @@ def _by_logic(model: Model, check: BlockCheck) -> Iterator[str]:
     yield from (f"  {_sentence(model, finding)}" for finding in of_kind("overlap"))
     yield f"Exhaustive: {_VERDICTS[check.exhaustive]}"
     yield from (f"  {_sentence(model, finding)}" for finding in of_kind("uncovered"))
+    if model.record.tree and of_kind("uncovered"):
+        yield "  Such rows belong to the tree's last leaf, which is written as else."
     for kind, heading in _HEADINGS.items():
         if kind == "shadowed" and check.combine != "first":
             continue
