@@ -11,7 +11,7 @@ demo: $(INSTALLED)
 	$(BIN)/ifthen predict build/demo/churn.json build/demo/generated-new.csv --explain
 
 test: $(INSTALLED)
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n auto --dist loadfile -rs
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -59,7 +59,7 @@ class Formulas:
         """1 or 0 for each label."""
         model = self._model
         if model.is_list:
-            return [self._step("label", flag) for flag in self._by_rule(scoring.predictions)]
+            return [self.named("label", flag) for flag in self._by_rule(scoring.predictions)]
         if model.chooses_sets:
             tests = [Compare(own, ">", bar) for own, bar in self._votes(self._ballots, 0.5)]
         else:
@@ -69,7 +69,7 @@ class Formulas:
             )
             pairs = zip(self._totals, cutoffs, strict=True)
             tests = [Compare(total, ">=", shifted(cut, self._shift)) for total, cut in pairs]
-        return [self._step("label", first([(test, 1)], 0)) for test in tests]
+        return [self.named("label", first([(test, 1)], 0)) for test in tests]
 
     @cached_property
     def probabilities(self) -> list[Term]:
@@ -90,9 +90,6 @@ class Formulas:
     @property
     def score(self) -> Term:
         return self._unshifted(self._totals[0])
-
-    def named(self, term: Term) -> Term:
-        return self._step("result", term)
 
     @property
     def _has_labels(self) -> bool:
@@ -120,7 +117,7 @@ class Formulas:
     def _by_output(self, kind: str, terms: Sequence[Term]) -> dict[str, Term]:
         return {f"{kind}_{name}": term for name, term in zip(self._names, terms, strict=False)}
 
-    def _step(self, kind: str, term: Term) -> Term:
+    def named(self, kind: str, term: Term) -> Term:
         if isinstance(term, Label | Step):
             return term
         self.steps[name := f"{kind}_{len(self.steps) + 1}"] = term
@@ -138,7 +135,7 @@ class Formulas:
     @cached_property
     def _totals(self) -> list[Term]:
         by_block = zip(*map(self._outputs, self._model.blocks), strict=True)
-        return [self._step("total", combined("+", parts)) for parts in by_block]
+        return [self.named("total", combined("+", parts)) for parts in by_block]
 
     def _outputs(self, block: Block) -> list[Term]:
         by_output = outcome_matrix(block.with_default, self._shift).T.tolist()
@@ -152,7 +149,7 @@ class Formulas:
             says = [shifted(r.weight, shift) * (r.outcome[at] is not None) for r in block.rules]
             weighted = [say * outcome for say, outcome in zip(says, own, strict=False)]
             if (key := tuple(says)) not in wholes:
-                wholes[key] = self._step("weight", combined("+", _where(block, says)))
+                wholes[key] = self.named("weight", combined("+", _where(block, says)))
             whole = wholes[key]
             outputs.append(_share(combined("+", _where(block, weighted)), whole, own[-1]))
         return outputs
@@ -176,8 +173,8 @@ class Formulas:
                 Call("/", (1.0, combined("+", (self._odds(other, own) for other in totals))))
                 for own in totals
             ]
-        parts = [self._step("part", Call("max", (total, 0.0))) for total in totals]
-        whole = self._step("whole", combined("+", parts))
+        parts = [self.named("part", Call("max", (total, 0.0))) for total in totals]
+        whole = self.named("whole", combined("+", parts))
         return [_share(part, whole, 1 / len(parts)) for part in parts]
 
     def _odds(self, total: Term, other: Term) -> Term:
@@ -188,7 +185,7 @@ class Formulas:
 
     @cached_property
     def _set_totals(self) -> list[list[Term]]:
-        return [[self._step("total", t) for t in self._outputs(b)] for b in self._model.blocks]
+        return [[self.named("total", t) for t in self._outputs(b)] for b in self._model.blocks]
 
     def _ballots(self, at: int) -> list[Term]:
         """For each of a block's sets, 1 if it is chosen."""
@@ -197,12 +194,12 @@ class Formulas:
             choice = _listed(block, outcome_matrix(block.with_default).argmax(axis=1).tolist())
         else:
             choice = _greatest(self._set_totals[at], positions)
-        choice = self._step("choice", choice)
+        choice = self.named("choice", choice)
         return [Match(choice, ((position, 1.0),), 0.0) for position in positions]
 
     def _expected_ballots(self, at: int) -> list[Term]:
         shares = self._shares(self._set_totals[at], self._model.blocks[at].combine == "add")
-        return [self._step("share", share) for share in shares]
+        return [self.named("share", share) for share in shares]
 
     def _votes(self, ballots: Callable[[int], list[Term]], part: float) -> list[tuple[Term, Term]]:
         """For each label: its votes, and those of the empty set or a part of its blocks."""
@@ -212,11 +209,11 @@ class Formulas:
             for at, block in enumerate(model.blocks)
             for members, ballot in zip(block.sets, ballots(at), strict=True)
         ]
-        against = self._step("votes", combined("+", (b for members, b in cast if not members)))
+        against = self.named("votes", combined("+", (b for members, b in cast if not members)))
         offered = [label for block in model.blocks for label in block.labels]
         return [
             (
-                self._step("votes", combined("+", (b for members, b in cast if label in members))),
+                self.named("votes", combined("+", (b for members, b in cast if label in members))),
                 against if model.link == "calibrated" else part * offered.count(label),
             )
             for label in range(len(model.outputs))

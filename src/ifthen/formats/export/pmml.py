@@ -30,8 +30,10 @@ def to_pmml(model: Model) -> str:
     _require_expressible(model)
     formulas, fields = Formulas(model), Fields(model)
     columns = formulas.columns(model.has_probabilities or model.task == "anomaly", True)
-    results = {name: formulas.named(term) for name, term in columns.items()}
-    count = formulas.named(combined("+", formulas.flags)) if model.task == "labels" else None
+    results = {name: formulas.named("result", term) for name, term in columns.items()}
+    count = (
+        formulas.named("count", combined("+", formulas.flags)) if model.task == "labels" else None
+    )
     needed = [*results.values(), *([] if count is None else [count])]
     for name in uses_of(needed, formulas.steps):
         fields.derive(name, formulas.steps[name])
@@ -95,7 +97,7 @@ def _rule_set(model: Model, fields: Fields, chosen: str, classes: tuple[Label, .
         (block,) = model.blocks
         scores = scoring.Scores(outcome_matrix(block.with_default))
         tests = [*(fields.predicate(rule.conditions) for rule in block.rules), element("True")]
-        chances = np.ones(scores.outputs.shape)
+        chances: Any = np.ones(scores.outputs.shape)
         if model.has_probabilities:
             chances = scoring.probabilities(model, scores)
         decided = scoring.decide(model, scores).tolist()

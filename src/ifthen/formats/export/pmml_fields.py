@@ -43,6 +43,11 @@ def _replace(value: Element, pattern: str, by: str) -> Element:
     return _apply("replace", value, _constant(pattern), _constant(by))
 
 
+def _if_known(field: str, value: Element) -> Element:
+    """Functions on text refuse a gap."""
+    return _apply("if", _apply("isNotMissing", element("FieldRef", field=field)), value)
+
+
 class Fields:
     def __init__(self, model: Model) -> None:
         self._columns, self._spellings = model.schema.by_name(), Spellings(model)
@@ -106,11 +111,17 @@ class Fields:
         value = _apply("trimBlanks", _replace(element("FieldRef", field=name), r"[\s\u00a0]+", " "))
         if not column.exact_case:
             value = _replace(_apply("lowercase", value), r"(.)\.$", "$1")
-        tidy = partial(element, "FieldRef", field=self._derived(f"{name} (tidy)", value, "string"))
+        tidy = partial(
+            element,
+            "FieldRef",
+            field=self._derived(f"{name} (tidy)", _if_known(name, value), "string"),
+        )
         is_boolean = column.kind == "boolean"
         listed = self._spellings.of(name, BOOLEANS) if is_boolean else self._spellings.gaps(name)
         is_known = _apply("isIn" if is_boolean else "isNotIn", tidy(), *map(_constant, listed))
-        return self._derived(f"{name} (value)", _apply("if", is_known, tidy()), "string")
+        return self._derived(
+            f"{name} (value)", _if_known(name, _apply("if", is_known, tidy())), "string"
+        )
 
     def _read_date(self, column: Column, value: Element) -> str:
         if column.date_order:
@@ -119,7 +130,7 @@ class Fields:
             )
             value = _replace(value, r"(?<=[- ])(\d)(?!\d)", "0$1")
         value = _replace(_replace(value, " ", "T"), r"^([-\d]+)$", "$1T00:00:00")
-        return self._derived(f"{column.name} (value)", value, "dateTime")
+        return self._derived(f"{column.name} (value)", _if_known(column.name, value), "dateTime")
 
     def _type_of(self, term: Term) -> str:
         if isinstance(term, Step):

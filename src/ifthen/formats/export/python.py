@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Iterable, Iterator
-from functools import partial
 
 from ifthen.data.typist import TRUTH
 from ifthen.formats.export import python_readers
@@ -40,34 +39,24 @@ def to_python(model: Model) -> str:
 
 def _entries(model: Model, formulas: Formulas) -> Iterator[tuple[str, str, dict[object, Term]]]:
     """Each public function's name and purpose, and what it gives: one value, or one by output."""
-    by_output = partial(_by_output, model)
+
+    def each(kind: str, terms: list[Term]) -> dict[object, Term]:
+        return {o: formulas.named(kind, t) for o, t in zip(model.outputs, terms, strict=True)}
+
+    def one(kind: str, term: Term) -> dict[object, Term]:
+        return {None: formulas.named(kind, term)}
+
     if model.task == "labels":
-        yield "predict", "For each label, 1 if it is given.", by_output(formulas.flags)
+        yield "predict", "For each label, 1 if it is given.", each("label", formulas.flags)
     else:
-        yield "predict", _PURPOSES[model.task], {None: formulas.named(formulas.prediction)}
+        yield "predict", _PURPOSES[model.task], one("prediction", formulas.prediction)
     if model.has_probabilities:
-        yield (
-            "predict_proba",
-            "Each probability.",
-            by_output(list(map(formulas.named, formulas.probabilities))),
-        )
+        yield "predict_proba", "Each probability.", each("probability", formulas.probabilities)
     if model.has_confidence:
-        yield (
-            "predict_confidence",
-            "Each confidence.",
-            by_output(list(map(formulas.named, formulas.confidences))),
-        )
+        yield "predict_confidence", "Each confidence.", each("confidence", formulas.confidences)
     if model.task == "anomaly":
-        yield "anomaly_score", "The higher, the more abnormal.", {None: formulas.score}
-    yield (
-        "rules",
-        "The numbers of the rules that act, between spaces.",
-        {None: formulas.named(formulas.reasons)},
-    )
-
-
-def _by_output(model: Model, terms: list[Term]) -> dict[object, Term]:
-    return dict(zip(model.outputs, terms, strict=True))
+        yield "anomaly_score", "The higher, the more abnormal.", one("score", formulas.score)
+    yield "rules", "The numbers of the rules that act.", one("rules", formulas.reasons)
 
 
 def _imports() -> str:
@@ -79,7 +68,8 @@ def _imports() -> str:
 def _readers() -> str:
     source = inspect.getsource(python_readers)
     constants = f"TRUTH = {TRUTH!r}\nWHOLE_NUMBER = re.compile({schema.WHOLE_NUMBER.pattern!r})\n"
-    return f"{inspect.getsource(category_key)}\n\n{constants}{source[source.index('_GAP =') :].rstrip()}"
+    readers = source[source.index("_GAP =") :].rstrip()
+    return f"{inspect.getsource(category_key)}\n\n{constants}{readers}"
 
 
 class _Writer:

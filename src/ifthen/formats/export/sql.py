@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from ifthen.formats.export.formulas import Formulas
 from ifthen.formats.export.spellings import Spellings, gap_values
-from ifthen.formats.export.sql_dialects import DuckDB, Portable, PostgreSQL, SQLite, Stage, text
-from ifthen.formats.export.sql_layers import Layers
+from ifthen.formats.export.sql_dialects import DuckDB, Portable, PostgreSQL, Stage, text
+from ifthen.formats.export.sqlite import SQLite
 from ifthen.formats.export.terms import Call, Compare, First, Match, Step, Term, parts_of, uses_of
 from ifthen.formats.phrases import number
 from ifthen.messages import IfthenError, find_name, listing
@@ -68,7 +68,7 @@ class _Expression:
     def __init__(self, model: Model, formulas: Formulas, dialect: Portable, typed: bool) -> None:
         self._dialect, self._steps, self._typed = dialect, formulas.steps, typed
         self._columns, self._spellings = model.schema.by_name(), Spellings(model)
-        self._layers = Layers(dialect.fence)
+        self._layers = dialect.layers()
         self._values: dict[str, str] = {}
         self._written: dict[str, str] = {}
 

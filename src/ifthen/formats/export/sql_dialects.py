@@ -5,14 +5,14 @@ neither a gap nor readable is an error.
 """
 
 from collections.abc import Callable, Iterable
-from typing import ClassVar
 
+from ifthen.formats.export.sql_layers import Inline, Lambdas, Subqueries
 from ifthen.formats.phrases import date
 from ifthen.rules.schema import Column
 
 Stage = Callable[[str], str]
 
-_DECORATIONS = "$€£¥₹)' \xa0\u202f"
+DECORATIONS = "$€£¥₹)' \xa0\u202f"
 _YEAR_LAST = r"^(\d\d?)[/.-] ?(\d\d?)[/.-] ?"
 
 
@@ -20,13 +20,15 @@ def text(value: str) -> str:
     return "'" + value.replace("'", "''") + "'"
 
 
-def _replaced(value: str, pairs: Iterable[tuple[str, str]]) -> str:
+def replaced(value: str, pairs: Iterable[tuple[str, str]]) -> str:
     for old, new in pairs:
-        value = f"replace({value}, {text(old)}, {text(new)})"
+        # Only SQLite is asked to replace what cannot be seen.
+        seen = text(old) if old.isprintable() else f"char({ord(old)})"
+        value = f"replace({value}, {seen}, {text(new)})"
     return value
 
 
-def _marks(column: Column) -> list[tuple[str, str]]:
+def marks(column: Column) -> list[tuple[str, str]]:
     return {",": [(".", ""), (",", ".")], ".": [(",", "")], None: []}[column.decimal]
 
 
@@ -35,8 +37,9 @@ class Portable:
 
     double = "DOUBLE"
     greatest, least = "greatest", "least"
-    # If a value that is used twice can be named, what stops the database from repeating it.
-    fence: ClassVar[str | None] = None
+
+    def layers(self) -> Inline:
+        return Inline()
 
     def name(self, name: str) -> str:
         return '"' + name.replace('"', '""') + '"'
@@ -49,7 +52,7 @@ class Portable:
 
     def number(self, column: Column) -> list[Stage]:
         return [
-            lambda raw: _replaced(self.as_text(raw), _marks(column)),
+            lambda raw: replaced(self.as_text(raw), marks(column)),
             lambda value: f"CAST(nullif(nullif(lower({value}), 'nan'), '') AS DOUBLE)",
         ]
 
@@ -61,6 +64,9 @@ class Portable:
 
 
 class DuckDB(Portable):
+    def layers(self) -> Inline:
+        return Lambdas()
+
     def as_text(self, value: str) -> str:
         return rf"trim(regexp_replace(CAST({value} AS TEXT), '[\s{chr(0xA0)}]+', ' ', 'g'))"
 
@@ -70,12 +76,12 @@ class DuckDB(Portable):
     def number(self, column: Column) -> list[Stage]:
         def written(raw: str) -> str:
             plain = f"lower({self.as_text(raw)})"
-            marked = _replaced(plain, _marks(column))
+            marked = replaced(plain, marks(column))
             if column.decimal == ",":
                 return f"CASE WHEN {self.is_text(raw)} THEN {marked} ELSE {plain} END"
             return marked
 
-        signs = text("(\u2212" + _DECORATIONS)
+        signs = text("(\u2212" + DECORATIONS)
         # Whatever has no digit is a gap, NaN included, unless it is infinite.
         gaps = r"'^(?:([-+]?inf(?:inity)?)|\D*|#.*)$', '\1'"
         return [
@@ -97,7 +103,8 @@ class DuckDB(Portable):
 
         def in_utc(value: str) -> str:
             zoned = f"timezone('UTC', CAST({value} AS TIMESTAMPTZ))"
-            return f"CASE WHEN {value} ~ '.*:.*[-+].*' THEN {zoned} ELSE CAST({value} AS TIMESTAMP) END"
+            plain = f"CAST({value} AS TIMESTAMP)"
+            return f"CASE WHEN {value} ~ '.*:.*[-+].*' THEN {zoned} ELSE {plain} END"
 
         return [self.as_text, iso, in_utc]
 
@@ -108,98 +115,9 @@ class DuckDB(Portable):
 
 class PostgreSQL(DuckDB):
     double = "DOUBLE PRECISION"
-    fence = "OFFSET 0"
+
+    def layers(self) -> Inline:
+        return Subqueries("OFFSET 0")
 
     def is_text(self, value: str) -> str:
         return f"CAST(pg_typeof({value}) AS TEXT) ~ 'text|char'"
-
-
-class SQLite(Portable):
-    double = "REAL"
-    greatest, least = "max", "min"
-    fence = "LIMIT 1 OFFSET 0"
-
-    def name(self, name: str) -> str:
-        """A name in double quotes that is no column's would be taken as text, without a word."""
-        return "`" + name.replace("`", "``") + "`"
-
-    def moment(self, seconds: float) -> str:
-        day, _, time = date(seconds).partition("T")
-        return text(
-            f"{day} {time}{'00:00:00.000'[len(time) :]}".removesuffix("000" * (len(time) > 12))
-        )
-
-    def as_text(self, value: str) -> str:
-        for code in (9, 10, 13, 160):
-            value = f"replace({value}, char({code}), ' ')"
-        return f"trim({_replaced(value, [('   ', ' '), ('  ', ' '), ('  ', ' ')])})"
-
-    def number(self, column: Column) -> list[Stage]:
-        pairs = [*_marks(column), *((sign, "") for sign in _DECORATIONS + "\t\r")]
-        pairs += [("(", "-"), ("\u2212", "-"), ("%", "e-2")]
-
-        def cleaned(some: list[tuple[str, str]]) -> Stage:
-            return lambda v: f"CASE typeof({v}) WHEN 'text' THEN {_replaced(v, some)} ELSE {v} END"
-
-        def read(value: str) -> str:
-            return (
-                f"CASE WHEN CAST({value} AS REAL) = {value} THEN CAST({value} AS REAL) "
-                f"WHEN {value} LIKE 'inf%' THEN 9e999 WHEN {value} LIKE '-inf%' THEN -9e999 "
-                f"WHEN {self._has_digit(value)} THEN {self._refusal(value)} END"
-            )
-
-        # Older versions cannot parse calls that are nested much deeper.
-        return [cleaned(pairs[:8]), cleaned(pairs[8:]), read]
-
-    def date(self, column: Column) -> list[Stage]:
-        def dashed(value: str) -> str:
-            return _replaced(f"substr({value}, 1, 7)", [("/", "-"), (".", "-")]) + (
-                f" || CASE WHEN substr({value}, 8, 1) IN ('/', '.') THEN '-' || substr({value}, 9) "
-                f"ELSE substr({value}, 8) END"
-            )
-
-        def padded(length: int) -> Stage:
-            """A 0 before a lone digit that follows so many characters."""
-            shape = "?" * (length - 1) + "[^0-9]" * bool(length) + "[0-9][^0-9]*"
-            return lambda v: (
-                f"CASE WHEN {v} || '-' GLOB '{shape}' THEN substr({v}, 1, {length}) || '0' || "
-                f"substr({v}, {length + 1}) ELSE {v} END"
-            )
-
-        def read(value: str) -> str:
-            moment = f"strftime('%Y-%m-%d %H:%M:%f', {value})"
-            return (
-                f"CASE WHEN {value} GLOB '[0-9][0-9][0-9][0-9]-*' AND {moment} IS NOT NULL "
-                f"THEN {moment} WHEN {self._has_digit(value)} THEN {self._refusal(value)} END"
-            )
-
-        turned = [padded(0), self._year_first(column)] if column.date_order else []
-        return [self.as_text, dashed, *turned, *map(padded, (5, 8, 11)), read]
-
-    def category(self, column: Column) -> list[Stage]:
-        def unstopped(value: str) -> str:
-            shorter = f"substr({value}, 1, length({value}) - 1)"
-            return f"lower(CASE WHEN {value} LIKE '_%.' THEN {shorter} ELSE {value} END)"
-
-        return [self.as_text, *[unstopped] * (not column.exact_case)]
-
-    def _year_first(self, column: Column) -> Stage:
-        def turned(value: str) -> str:
-            after = f"substr({value}, 4)"
-            tail = f"substr({after}, instr({after}, '-') + 1)"
-            first, second, year = (f"CAST({part} AS INTEGER)" for part in (value, after, tail))
-            month, day = (second, first) if column.date_order == "dmy" else (first, second)
-            year += f" + CASE WHEN {year} < 69 THEN 2000 WHEN {year} < 100 THEN 1900 ELSE 0 END"
-            return (
-                f"CASE WHEN {value} GLOB '[0-9][0-9]-[0-9]*-[0-9][0-9]*' THEN printf('%04d-%02d-%02d', "
-                f"{year}, {month}, {day}) || ltrim({tail}, '0123456789') ELSE {value} END"
-            )
-
-        return turned
-
-    def _has_digit(self, value: str) -> str:
-        return f"{value} GLOB '*[0-9]*' AND {value} NOT LIKE '#%'"
-
-    def _refusal(self, value: str) -> str:
-        """SQLite has no function that raises an error, but this one's message shows the text."""
-        return f"json_extract('{{}}', 'The rules cannot read ' || {value})"

@@ -1,0 +1,99 @@
+"""Reading columns in SQLite, which has no patterns, and lets any cell have any type."""
+
+from ifthen.formats.export.sql_dialects import DECORATIONS, Portable, Stage, marks, replaced, text
+from ifthen.formats.export.sql_layers import Inline, Subqueries
+from ifthen.formats.phrases import date
+from ifthen.rules.schema import Column
+
+
+class SQLite(Portable):
+    double = "REAL"
+    greatest, least = "max", "min"
+
+    def layers(self) -> Inline:
+        return Subqueries("LIMIT 1 OFFSET 0")
+
+    def name(self, name: str) -> str:
+        """A name in double quotes that is no column's would be taken as text, without a word."""
+        return "`" + name.replace("`", "``") + "`"
+
+    def moment(self, seconds: float) -> str:
+        day, _, time = date(seconds).partition("T")
+        return text(
+            f"{day} {time}{'00:00:00.000'[len(time) :]}".removesuffix("000" * (len(time) > 12))
+        )
+
+    def as_text(self, value: str) -> str:
+        spaces = ("\t", "\n", "\r", "\xa0", "   ", "  ", "  ")
+        return f"trim({replaced(value, ((space, ' ') for space in spaces))})"
+
+    def number(self, column: Column) -> list[Stage]:
+        pairs = [*marks(column), *((sign, "") for sign in DECORATIONS + "\t\r")]
+        pairs += [("(", "-"), ("\u2212", "-"), ("%", "e-2")]
+
+        def cleaned(some: list[tuple[str, str]]) -> Stage:
+            return lambda v: f"CASE typeof({v}) WHEN 'text' THEN {replaced(v, some)} ELSE {v} END"
+
+        def read(value: str) -> str:
+            return (
+                f"CASE WHEN CAST({value} AS REAL) = {value} THEN CAST({value} AS REAL) "
+                f"WHEN {value} LIKE 'inf%' THEN 9e999 WHEN {value} LIKE '-inf%' THEN -9e999 "
+                f"WHEN {self._has_digit(value)} THEN {self._refusal(value)} END"
+            )
+
+        # Older versions cannot parse calls that are nested much deeper.
+        return [cleaned(pairs[:8]), cleaned(pairs[8:]), read]
+
+    def date(self, column: Column) -> list[Stage]:
+        def dashed(value: str) -> str:
+            return replaced(f"substr({value}, 1, 7)", [("/", "-"), (".", "-")]) + (
+                f" || CASE WHEN substr({value}, 8, 1) IN ('/', '.') THEN '-' || substr({value}, 9) "
+                f"ELSE substr({value}, 8) END"
+            )
+
+        def padded(length: int) -> Stage:
+            """A 0 before a lone digit that follows so many characters."""
+            shape = "?" * (length - 1) + "[^0-9]" * bool(length) + "[0-9][^0-9]*"
+            return lambda v: (
+                f"CASE WHEN {v} || '-' GLOB '{shape}' THEN substr({v}, 1, {length}) || '0' || "
+                f"substr({v}, {length + 1}) ELSE {v} END"
+            )
+
+        def read(value: str) -> str:
+            moment = f"strftime('%Y-%m-%d %H:%M:%f', {value})"
+            return (
+                f"CASE WHEN {value} GLOB '[0-9][0-9][0-9][0-9]-*' AND {moment} IS NOT NULL "
+                f"THEN {moment} WHEN {self._has_digit(value)} THEN {self._refusal(value)} END"
+            )
+
+        turned = [padded(0), self._year_first(column)] if column.date_order else []
+        return [self.as_text, dashed, *turned, *map(padded, (5, 8, 11)), read]
+
+    def category(self, column: Column) -> list[Stage]:
+        def unstopped(value: str) -> str:
+            shorter = f"substr({value}, 1, length({value}) - 1)"
+            return f"lower(CASE WHEN {value} LIKE '_%.' THEN {shorter} ELSE {value} END)"
+
+        return [self.as_text, *[unstopped] * (not column.exact_case)]
+
+    def _year_first(self, column: Column) -> Stage:
+        def turned(value: str) -> str:
+            after = f"substr({value}, 4)"
+            tail = f"substr({after}, instr({after}, '-') + 1)"
+            first, second, year = (f"CAST({part} AS INTEGER)" for part in (value, after, tail))
+            month, day = (second, first) if column.date_order == "dmy" else (first, second)
+            year += f" + CASE WHEN {year} < 69 THEN 2000 WHEN {year} < 100 THEN 1900 ELSE 0 END"
+            return (
+                f"CASE WHEN {value} GLOB '[0-9][0-9]-[0-9]*-[0-9][0-9]*' "
+                f"THEN printf('%04d-%02d-%02d', {year}, {month}, {day}) "
+                f"|| ltrim({tail}, '0123456789') ELSE {value} END"
+            )
+
+        return turned
+
+    def _has_digit(self, value: str) -> str:
+        return f"{value} GLOB '*[0-9]*' AND {value} NOT LIKE '#%'"
+
+    def _refusal(self, value: str) -> str:
+        """SQLite has no function that raises an error, but this one's message shows the text."""
+        return f"json_extract('{{}}', 'The rules cannot read ' || {value})"
