@@ -62,7 +62,7 @@ def reach_of(model: Model) -> list[Figures]:
     if not model.training:
         return []
     own = [rule.statistics for _, _, rule in numbered_rules(model)]
-    rows = [each and each.covered for each in own]
+    rows = [each.covered if each else None for each in own]
     shares = _ratios((n, model.training.covered) for n in rows)
     return [Figures("Rows", rows, numerals.rows), Figures("Coverage", shares)]
 
