@@ -5,9 +5,10 @@ from typing import Any
 
 import typer
 
-from ifthen.cli import numerals, terminal
+from ifthen.cli import terminal
 from ifthen.cli.layout import Row, print_paragraph, print_table
 from ifthen.evaluation.comparing.comparison import Comparison
+from ifthen.formats import numerals
 from ifthen.formats.phrases import label
 from ifthen.messages import count
 

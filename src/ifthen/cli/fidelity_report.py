@@ -1,9 +1,9 @@
 """How well a tree imitates a black box, laid out for a terminal."""
 
-from ifthen.cli import numerals
 from ifthen.cli.layout import print_paragraph, print_table
-from ifthen.cli.numerals import share
 from ifthen.cli.quality_report import print_against_baseline
+from ifthen.formats import numerals
+from ifthen.formats.numerals import share
 from ifthen.formats.phrases import label
 from ifthen.formats.quality_words import FIDELITY_VERDICTS
 from ifthen.messages import count

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 from rich.cells import cell_len
 
-from ifthen.cli import layout, numerals
+from ifthen.cli import layout
 from ifthen.cli.mine_request import Mined
+from ifthen.formats import numerals
 from ifthen.formats.phrases import quoted
 from ifthen.learners.association.thresholds import least_count
 from ifthen.messages import count, listing

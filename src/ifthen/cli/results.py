@@ -4,8 +4,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ifthen import atomic
-from ifthen.cli import layout, numerals, reports, summaries, terminal
+from ifthen.cli import layout, reports, summaries, terminal
 from ifthen.data.sources import Source
+from ifthen.formats import numerals
 from ifthen.formats.model_file import names_text
 from ifthen.messages import IfthenError, count
 from ifthen.ruleset import RuleSet, load
