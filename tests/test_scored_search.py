@@ -12,9 +12,11 @@ from sklearn.linear_model import LogisticRegression
 from ifthen import ScoredRulesClassifier, ScoredRulesRegressor
 from ifthen.data.sources import source_of
 from ifthen.data.tables import infer_table
+from ifthen.data.target import numbers_of
 from ifthen.learners.scored import batches, bodies
 from ifthen.learners.scored.batches import Rows
 from ifthen.learners.scored.bodies import ABOVE, AMONG, AT_MOST, NOT_AMONG
+from ifthen.learners.scored.bounds import Bounds
 from ifthen.learners.scored.card import Card
 from ifthen.learners.scored.fitting import Objective
 from ifthen.learners.scored.prices import Prices
@@ -22,6 +24,9 @@ from ifthen.learners.scored.proposing import Proposer
 from ifthen.learners.scored.selection import base_card
 from ifthen.learners.scored.stepwise import Tableau
 from ifthen.learners.scored.wording import Wording
+from ifthen.learners.steering.given import Given
+from ifthen.learners.steering.steer import Steer
+from ifthen.learners.training import Training
 from ifthen.search import bitsets
 from ifthen.search.encoding import encode
 
@@ -34,11 +39,14 @@ class Problem:
 
     def __init__(self, X, y, n_outputs, seed=0):
         weights = np.random.default_rng(seed).uniform(0.5, 1.5, len(y))
-        self.encoded = encode(infer_table(source_of(X)), y % max(n_outputs, 2), weights)
+        table = infer_table(source_of(X))
+        self.encoded = encode(table, y % max(n_outputs, 2), weights)
         truth = (y - 1.0 if n_outputs == 1 else y % n_outputs)[self.encoded.order] / 1
         self.rows = Rows(self.encoded.data, truth, n_outputs)
         if n_outputs == len(MEMBERS):
             self.rows = Rows(self.encoded.data, truth, n_outputs, MEMBERS)
+        steer = Steer(ScoredRulesRegressor(), Training(table, numbers_of(y), weights))
+        self.bounds = Bounds(Given(steer, self.encoded), self.rows)
         self.tests = []
         for column, values in enumerate(self.encoded.values):
             kinds = (AMONG, NOT_AMONG) if isinstance(values, tuple) else (AT_MOST, ABOVE)
@@ -166,7 +174,7 @@ def test_the_best_single_test_is_proposed(seed, n_outputs, messy):
         pull, bend = pulls[problem.fits(body)].sum(), bends[problem.fits(body)].sum()
         return pull**2 / (2 * (bend * (1 - bend / bends.sum()) + 1))
 
-    found = Proposer(problem.encoded.data, rows, 1).new_rules(
+    found = Proposer(problem.bounds, rows, 1).new_rules(
         card, Prices(np.ones(6), 0, 0), 1, 1, 1, False
     )
     assert max(map(gain, found)) == pytest.approx(max(gain((test,)) for test in problem.tests))
@@ -180,7 +188,7 @@ def test_a_revision_moves_a_misplaced_cut_and_drops_a_needless_test():
     body = tuple(sorted([bodies.test_of(x, ABOVE, 2900), bodies.test_of(z, ABOVE, 0)]))
     card = replace(base_card(problem.rows), ridge=np.full(2, 0.5)).with_bodies([body])
     card = problem.objective(replace(card, scores=card.scores[[0, 0]])).fitted()
-    proposer = Proposer(problem.encoded.data, problem.rows, 7)
+    proposer = Proposer(problem.bounds, problem.rows, 7)
     while revised := proposer.revised(card, Prices(np.full(2, 5.0), 0, 0), 10):
         card = problem.objective(revised).fitted()
     assert card.bodies[1:] == ((bodies.test_of(x, ABOVE, 3333),),)
@@ -191,7 +199,7 @@ def test_rules_that_would_be_printed_alike_are_one():
     plain, known = bodies.test_of(0, AMONG, 0), bodies.test_of(0, NOT_AMONG, -1)
     card = base_card(problem.rows).with_bodies([(plain,), (plain, known)])
     card = replace(card, scores=card.scores[[0, 0, 0]], points=np.array([[0, 0], [0, 1.0], [0, 2]]))
-    merged = Wording(problem.rows, problem.encoded).with_best_cuts(card)
+    merged = Wording(problem.rows, problem.bounds.given).with_best_cuts(card)
     assert (merged.bodies, merged.points[1, 1]) == (((), (plain,)), 3)
 
 

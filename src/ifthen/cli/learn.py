@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import ifthen
-from ifthen.cli import estimators, goals, options, terminal
+from ifthen.cli import estimators, goals, options, steering, terminal
 from ifthen.cli.options import optional
 from ifthen.formats.learners import LEARNERS
 from ifthen.messages import IfthenError, Remark
@@ -41,6 +41,9 @@ def learn(
     transform: options.Transform = None,
     labels: options.LabelFile = None,
     settings: options.Settings = None,
+    start: steering.Start = None,
+    refine: steering.Refine = False,
+    monotone: steering.Monotone = None,
     seed: options.Seed = 0,
     ignore: options.Ignore = None,
     keep: options.Keep = None,
@@ -76,7 +79,7 @@ def learn(
     """Learn rules from a table, and estimate how good they are."""
     from ifthen.cli import inputs, results
 
-    results.require_place(output, [data, test, labels])
+    results.require_place(output, [data, test, labels, start])
     goal = goals.goal_keywords(context.params)
     finds_anomalies = estimators.finds_anomalies(learner)
     if test and test.resolve() == data.resolve():
@@ -93,6 +96,7 @@ def learn(
         if test:
             arguments["test"] = inputs.read_file(test, context.params, targets)[1]
         arguments["task"], estimator = estimators.from_options(source, targets, context.params)
+        steering.steer(estimator, context.params)
         sizes = _curve(source, targets, estimator, arguments) if curve else None
         if sizes:
             estimator.max_conditions = sizes.smallest_good().record.settings["max_conditions"]

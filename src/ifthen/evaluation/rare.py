@@ -10,6 +10,7 @@ from ifthen.data.target import Target
 from ifthen.editing.cutoffs import cut_at, ladder_of
 from ifthen.formats.phrases import label
 from ifthen.formats.text import cutoff_in_words
+from ifthen.learners.steering.options import fixed_rules
 from ifthen.messages import IfthenError, find_name, option, remark
 from ifthen.rules import scoring
 from ifthen.rules.decimals import smoothed_shares
@@ -87,7 +88,8 @@ def fit_watching(estimator: Any, table: Table, target: Target, watch: Watch) -> 
     for strength in _STRENGTHS:
         factor = round(float(counts.max() / counts[positive]) ** strength, 2)
         weighted = fitted(estimator, table, target, class_weight={target.classes[positive]: factor})
-        rebalanced = _with_best_cutoff(_at_true_rates(weighted), table, is_positive, positive)
+        unweighted = _at_true_rates(weighted, model, len(fixed_rules(estimator)))
+        rebalanced = _with_best_cutoff(unweighted, table, is_positive, positive)
         if rebalanced.f1 > best.f1:
             return rebalanced.model
     return best.model
@@ -120,8 +122,11 @@ def _trial(model: Model, table: Table, is_positive: Mask, positive: int) -> _Tri
     return _Trial(model, found / total, 2 * found / (int(flagged.sum()) + total))
 
 
-def _at_true_rates(model: Model) -> Model:
-    """Weights helped to find the rules, but probabilities should be those of the real rows."""
+def _at_true_rates(model: Model, plain: Model, n_fixed: int) -> Model:
+    """Weights helped to find the rules, but probabilities should be those of the real rows.
+
+    An expert's fixed rules come first, and keep the outcomes that they have in the plain model.
+    """
 
     def unweighted(rule: Rule) -> Rule:
         own = rule.statistics
@@ -129,7 +134,9 @@ def _at_true_rates(model: Model) -> Model:
         return replace(rule, outcome=smoothed_shares((own if own.covered else model.training).sums))
 
     (block,) = model.blocks
-    rules, default = tuple(map(unweighted, block.rules)), unweighted(block.default)
+    pairs = zip(block.rules, plain.rules[:n_fixed], strict=False)
+    fixed = (replace(rule, outcome=own.outcome) for rule, own in pairs)
+    rules, default = (*fixed, *map(unweighted, block.rules[n_fixed:])), unweighted(block.default)
     return replace(model, blocks=(replace(block, rules=rules, default=default),))
 
 

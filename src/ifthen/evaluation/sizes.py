@@ -12,6 +12,7 @@ from ifthen.data.overrides import Names
 from ifthen.evaluation.study import default_estimator, learn
 from ifthen.learners import settings
 from ifthen.learners.scored.estimators import MOST_CONDITIONS, ScoredRules
+from ifthen.learners.steering.options import fixed_rules
 from ifthen.messages import IfthenError, Remark, count
 from ifthen.rules.quality import LabelQuality, NumberQuality, Quality
 from ifthen.ruleset import RuleSet
@@ -83,12 +84,13 @@ def size_curve(
         data: A table with the target in it.
         target: The column to predict.
         estimator: Scored rules with other settings; by default, those that suit the target.
-        sizes: The limits on conditions. By default they go from 1 to 100, and stop at the first
-            that the rules leave half unused.
+        sizes: The limits on conditions. By default they go from 1 to 100 beyond any fixed rules,
+            and stop at the first that the rules leave half unused.
         options: As for `learn`, such as `group` or `ignore`. `rebalance` is off unless given.
     """
     _require_arguments(estimator, options)
-    limits = _USUAL_SIZES if sizes is None else _checked(sizes)
+    taken = sum(rule.size for rule in fixed_rules(estimator))
+    limits = [taken + size for size in _USUAL_SIZES] if sizes is None else _checked(sizes)
     models: dict[int, RuleSet] = {}
     if estimator is None:
         estimator, options["task"] = default_estimator(data, target, options)
@@ -99,7 +101,7 @@ def size_curve(
         limited.is_slow = True
         with warnings.catch_warnings(action="ignore" if models else None, category=Remark):
             models[most] = learn(data, target, limited, **{"rebalance": False, **options})
-        if sizes is None and most > 4 and models[most].n_conditions <= most / 2:
+        if sizes is None and most - taken > 4 and models[most].n_conditions <= (most + taken) / 2:
             break
     return SizeCurve(models)
 

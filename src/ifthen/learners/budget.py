@@ -11,11 +11,14 @@ from ifthen.rules.model import Rule
 from ifthen.search import bitsets
 
 
-def best_within(rules: Sequence[Rule], training: ClassTraining, most: int) -> list[Rule]:
+def best_within(
+    rules: Sequence[Rule], training: ClassTraining, most: int, n_fixed: int = 0
+) -> list[Rule]:
     """Pick, one at a time, the rule that makes the list most accurate; the order is kept.
 
     Taking the first few instead could spend the whole budget on the rarest classes. A picked
-    rule and the default each predict the commonest class of the rows that they take.
+    rule and the default each predict the commonest class of the rows that they take. The first
+    `n_fixed` are picked whatever they add.
     """
     labels = training.target.codes
     weights = training.weights * training.class_weights[labels]
@@ -28,13 +31,13 @@ def best_within(rules: Sequence[Rule], training: ClassTraining, most: int) -> li
     # The rows that are left to the default, and those that picked rules get right.
     left, right = np.bitwise_or.reduce(rows_of), np.zeros_like(rows_of[0])
     picked = np.zeros(len(rules), np.bool_)
-    for _ in range(most):
+    for n_picked in range(most):
         taken, by_default = weigh(takes, rows_of), weigh(left[None], rows_of)
         still_by_default = (by_default - weigh(takes, rows_of & left)).max(axis=1)
         lost = weigh(takes, right[None])[:, 0] + by_default.max() - still_by_default
         gains = np.where(picked, 0, taken.max(axis=1) - lost)
-        best = int(gains.argmax())
-        if gains[best] <= 1e-9:
+        best = n_picked if n_picked < n_fixed else int(gains.argmax())
+        if gains[best] <= 1e-9 and n_picked >= n_fixed:
             break
         picked[best] = True
         left = left & ~takes[best]

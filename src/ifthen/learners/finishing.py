@@ -13,6 +13,7 @@ from ifthen.rules.model import Block, Link, Model, Outcome, Record
 from ifthen.rules.schema import Column
 from ifthen.rules.statistics import totals_of
 from ifthen.rules.table import Coded, Values, gaps
+from ifthen.ruleset import RuleSet
 from ifthen.version import VERSION
 
 
@@ -64,6 +65,8 @@ def _plain(value: Any) -> Any:
     """The value as JSON would give it back."""
     if isinstance(value, np.generic):
         return value.item()
+    if isinstance(value, RuleSet):
+        return str(value)
     if hasattr(value, "_settings"):
         return {"learner": type(value).__name__, **record_of(value, 0).settings}
     if hasattr(value, "items"):

@@ -21,22 +21,27 @@ def fitted_block(
     conditions: Sequence[tuple[Condition, ...]],
     training: Training[Any],
     exclusive: bool = False,
+    n_fixed: int = 0,
 ) -> Block:
     blank = [Rule(each, ()) for each in (*conditions, ())]
     *rules, default = (
         replace(rule, outcome=outcome_of(rule.statistics, training))
-        for rule in counted_block(combine, blank, training, exclusive).with_default
+        for rule in counted_block(combine, blank, training, exclusive, n_fixed).with_default
     )
     return Block(combine, tuple(rules), default)
 
 
 def counted_block(
-    combine: Combine, rules: Sequence[Rule], training: Training[Any], exclusive: bool = False
+    combine: Combine,
+    rules: Sequence[Rule],
+    training: Training[Any],
+    exclusive: bool = False,
+    n_fixed: int = 0,
 ) -> Block:
-    """With statistics, and without the rules that act on no row. The last rule is the default."""
+    """With statistics. The last rule is the default; of those after the fixed, idle ones go."""
     block = with_statistics(Block(combine, tuple(rules[:-1]), rules[-1]), training, exclusive)
-    acting = (rule for rule in block.rules if rule.statistics and rule.statistics.covered)
-    return replace(block, rules=tuple(acting))
+    acting = (r for r in block.rules[n_fixed:] if r.statistics and r.statistics.covered)
+    return replace(block, rules=(*block.rules[:n_fixed], *acting))
 
 
 def label_list(

@@ -42,19 +42,25 @@ def scratch_for(data: Binned) -> Scratch:
 
 @kernel
 def grow(
-    data: Binned, scratch: Scratch, rows: Bits, positives: Bits, least: float, tests: Ints
+    data: Binned,
+    scratch: Scratch,
+    rows: Bits,
+    positives: Bits,
+    least: float,
+    floor: float,
+    tests: Ints,
 ) -> int:
     """Write tests as (column, lowest rank, highest rank), and return how many there are.
 
     Growing ends when `tests` is full, nothing gains, or the best test keeps less positive weight
-    than `least`.
+    than `least`. Tests that keep less weight in all than `floor` are passed over.
     """
     for side in range(2):
         flip = ZERO if side == POSITIVE else ~ZERO
         scratch.n_rows[side] = list_rows(rows, positives, flip, scratch.rows[side])
         _update(data, scratch, side, side)
     for n_tests in range(len(tests)):
-        column, low, high = _best_test(data, scratch)
+        column, low, high = _best_test(data, scratch, floor)
         if column < 0:
             return n_tests
         low, high = _narrow(data, scratch, column, low, high)
@@ -65,7 +71,7 @@ def grow(
 
 
 @helper
-def _best_test(data: Binned, scratch: Scratch) -> tuple[int, int, int]:
+def _best_test(data: Binned, scratch: Scratch, floor: float) -> tuple[int, int, int]:
     positives, negatives = scratch.histograms[POSITIVE], scratch.histograms[NEGATIVE]
     positive, negative = _weight(data, positives), _weight(data, negatives)
     precision = (positive + 1) / (positive + negative + 1)
@@ -73,18 +79,18 @@ def _best_test(data: Binned, scratch: Scratch) -> tuple[int, int, int]:
     for column in range(len(data.ordered) if negative > 0 else 0):
         own = slice(data.starts[column], data.starts[column + 1])
         gain, first, last = best_interval(
-            positives[own], negatives[own], positive, negative, data.ordered[column], best
+            positives[own], negatives[own], positive, negative, data.ordered[column], best, floor
         )
         if gain > best:
             best, chosen, low, high = gain, column, first, last
     if chosen >= 0 and high != GAP and is_coarse(data, chosen):
-        low, high = _refine(data, scratch, chosen, low if high == TOP else high, precision)
+        low, high = _refine(data, scratch, chosen, low if high == TOP else high, precision, floor)
     return chosen, low, high
 
 
 @helper
 def _refine(
-    data: Binned, scratch: Scratch, column: int, end: int, precision: float
+    data: Binned, scratch: Scratch, column: int, end: int, precision: float, floor: float
 ) -> tuple[int, int]:
     """The best cut among the single values in and beside the bin that ends a coarse interval."""
     first, width = window_around(data, column, end)
@@ -92,7 +98,7 @@ def _refine(
         rows = scratch.rows[side][: scratch.n_rows[side]]
         fill_window(data.ranks[column], rows, data.weights, first, scratch.window[side][:width])
     positives, negatives = scratch.window[POSITIVE][:width], scratch.window[NEGATIVE][:width]
-    _, low, high = best_cut(positives, negatives, precision, np.float64(0))
+    _, low, high = best_cut(positives, negatives, precision, np.float64(0), floor)
     return first + low if low > 0 else 0, first + high if high < width - 1 else TOP
 
 

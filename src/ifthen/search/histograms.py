@@ -68,11 +68,13 @@ def fill_window(ranks: Ints, rows: Ints, weights: Floats, first: int, out: Float
 
 
 @helper
-def _gain(positive: float, negative: float, precision: float, to_beat: float) -> float:
-    """Smoothed FOIL gain in nats, or 0 where it cannot beat the best so far."""
+def _gain(
+    positive: float, negative: float, precision: float, to_beat: float, floor: float
+) -> float:
+    """Smoothed FOIL gain in nats; 0 where it cannot beat the best, or weighs less than `floor`."""
     after, before = positive + 1, (positive + negative + 1) * precision
     # log(x) <= x - 1 rules out most candidates without taking a logarithm.
-    if positive * (after - before) <= to_beat * before:
+    if positive * (after - before) <= to_beat * before or positive + negative < floor:
         return 0.0
     return positive * math.log((positive + 1) / (positive + negative + 1) / precision)
 
@@ -85,15 +87,16 @@ def best_interval(
     negative: float,
     ordered: bool,
     best: float,
+    floor: float,
 ) -> tuple[float, int, int]:
     """One column's test that beats `best` by most, as (gain, first bin, last bin)."""
     precision = (positive + 1) / (positive + negative + 1)
     if ordered:
-        best, low, high = best_cut(positives[1:], negatives[1:], precision, best)
+        best, low, high = best_cut(positives[1:], negatives[1:], precision, best, floor)
     else:
-        best, low, high = _best_bin(positives[1:], negatives[1:], precision, best)
-    missing = _gain(positives[0], negatives[0], precision, best)
-    known = _gain(positive - positives[0], negative - negatives[0], precision, best)
+        best, low, high = _best_bin(positives[1:], negatives[1:], precision, best, floor)
+    missing = _gain(positives[0], negatives[0], precision, best, floor)
+    known = _gain(positive - positives[0], negative - negatives[0], precision, best, floor)
     if missing > best:
         return missing, GAP, GAP
     if known > best:
@@ -103,12 +106,12 @@ def best_interval(
 
 @helper
 def _best_bin(
-    positives: Floats, negatives: Floats, precision: float, best: float
+    positives: Floats, negatives: Floats, precision: float, best: float, floor: float
 ) -> tuple[float, int, int]:
     """The single bin that beats `best` by most, as (gain, bin, bin)."""
     chosen = -1
     for at in range(len(positives)):
-        gain = _gain(positives[at], negatives[at], precision, best)
+        gain = _gain(positives[at], negatives[at], precision, best, floor)
         if gain > best:
             best, chosen = gain, at
     return best, chosen, chosen
@@ -116,7 +119,7 @@ def _best_bin(
 
 @helper
 def best_cut(
-    positives: Floats, negatives: Floats, precision: float, best: float
+    positives: Floats, negatives: Floats, precision: float, best: float, floor: float
 ) -> tuple[float, int, int]:
     """The one-ended interval that beats `best` by most, as (gain, first bin, last bin)."""
     all_positive = all_negative = 0.0
@@ -126,13 +129,13 @@ def best_cut(
     low = high = -1
     positive = negative = 0.0
     for at in range(len(positives)):
-        # A bin without positives can only spoil the interval that it ends.
-        if positives[at] > 0:
-            gain = _gain(all_positive - positive, all_negative - negative, precision, best)
+        # A bin without positives can only spoil the interval that it ends, or bring it to `floor`.
+        if positives[at] > 0 or (floor > 0 and negatives[at] > 0):
+            gain = _gain(all_positive - positive, all_negative - negative, precision, best, floor)
             if gain > best:
                 best, low, high = gain, at, TOP
             positive += positives[at]
-            gain = _gain(positive, negative + negatives[at], precision, best)
+            gain = _gain(positive, negative + negatives[at], precision, best, floor)
             if gain > best:
                 best, low, high = gain, 0, at
         negative += negatives[at]

@@ -36,10 +36,12 @@ class Searcher:
         bitsets.draw_third(rows, self._state, third)
         return rows ^ third, third
 
-    def grow(self, rows: Bits, positives: Bits, least: float, start: Tests = NO_TESTS) -> Tests:
-        """Extend `start`, given the rows that it covers."""
+    def grow(
+        self, rows: Bits, positives: Bits, least: float, start: Tests = NO_TESTS, floor: float = 0.0
+    ) -> Tests:
+        """Extend `start`, given the rows that it covers, by tests that keep `floor` of weight."""
         room = self._tests[len(start) :]
-        n_new = growing.grow(self._data, self._scratch, rows, positives, least, room)
+        n_new = growing.grow(self._data, self._scratch, rows, positives, least, floor, room)
         self._tests[: len(start)] = start
         return self._tests[: len(start) + n_new].copy()
 

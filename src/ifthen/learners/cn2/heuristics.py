@@ -26,6 +26,9 @@ class Judge(NamedTuple):
     critical: float
     # The weight of each class among the rows that are left, and then their total.
     left: Floats
+    # The rows that a rule must cover, and for each class how many a unit of its weight is.
+    least_rows: float
+    rows_by_weight: Floats
 
 
 @helper
@@ -40,6 +43,8 @@ def judged(counts: Floats, labels: Ints, target: int, judge: Judge) -> tuple[flo
         most = counts[at] if counts[at] > most else most
     if positive == 0 or positive < judge.least[label]:
         return -math.inf, -math.inf
+    if judge.least_rows and _n_rows(counts, labels, judge) < judge.least_rows:
+        return -math.inf, -math.inf
     hope = _value(positive, positive, label, judge)
     for at in range(len(counts) if target == ANY_CLASS else 0):
         other = _value(counts[at], counts[at], labels[at], judge)
@@ -50,6 +55,14 @@ def judged(counts: Floats, labels: Ints, target: int, judge: Judge) -> tuple[flo
         quality -= _entropy(counts, weight) if positive == most else 100 - positive / weight
     # Class weights can leave only slivers of other classes, which are not worth a test.
     return quality, hope if weight - positive >= _SLIVER else quality
+
+
+@inline
+def _n_rows(counts: Floats, labels: Ints, judge: Judge) -> float:
+    n_rows = 0.0
+    for at in range(len(counts)):
+        n_rows += counts[at] * judge.rows_by_weight[labels[at]]
+    return n_rows
 
 
 @inline

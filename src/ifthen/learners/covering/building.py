@@ -20,7 +20,7 @@ def build(problem: Problem, start: Sequence[Candidate] = ()) -> list[Candidate]:
     def next_rule(left: Bits) -> Candidate | None:
         nonlocal confusion, surplus
         growing, pruning = problem.searcher.split(left)
-        grown = problem.searcher.grow(growing, problem.positives, LEAST_POSITIVE)
+        grown = problem.grow(growing, left, LEAST_POSITIVE)
         rule = prune(problem, grown, pruning, smoothed_precision)
         positive, negative = problem.count(rule.cover & left)
         before, confusion = confusion, confusion.covering(positive, negative)

@@ -75,10 +75,9 @@ def _rivals(
     problem: Problem, rule: Candidate, rows: Bits, unclaimed: Bits, abridge: bool
 ) -> list[Candidate]:
     """The rule, its revision, its replacement and its abridgment, in the order that wins ties."""
-    searcher = problem.searcher
-    growing, pruning = searcher.split(rows)
-    revision = searcher.grow(growing & rule.cover, problem.positives, LEAST_POSITIVE, rule.tests)
-    replacement = searcher.grow(growing, problem.positives, LEAST_POSITIVE)
+    growing, pruning = problem.searcher.split(rows)
+    revision = problem.grow(growing & rule.cover, rows, LEAST_POSITIVE, rule.tests)
+    replacement = problem.grow(growing, rows, LEAST_POSITIVE)
     pruning &= unclaimed
     variants = [prune(problem, tests, pruning, accuracy) for tests in (revision, replacement)]
     if abridge:

@@ -5,14 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ifthen.learners.steering.given import Given
 from ifthen.rules.table import Floats
 from ifthen.search import description_length
 from ifthen.search.bitsets import Bits
 from ifthen.search.description_length import Confusion
-from ifthen.search.searcher import Searcher, Tests
+from ifthen.search.searcher import NO_TESTS, Searcher, Tests
 
 # The weight of positive rows, and of negative rows.
 Counts = Sequence[float]
+
+_MOST_WIDENINGS, _MARGIN = 4, 1.02
 
 
 class Candidate(NamedTuple):
@@ -22,18 +25,58 @@ class Candidate(NamedTuple):
     cover: Bits
 
 
+class Asked(NamedTuple):
+    """The steering, with the class in hand and its class weight."""
+
+    given: Given
+    label: int
+    class_weight: float
+
+
 class Problem:
-    def __init__(self, searcher: Searcher, rows: Bits, positives: Bits, share: float) -> None:
+    def __init__(
+        self,
+        searcher: Searcher,
+        rows: Bits,
+        positives: Bits,
+        share: float,
+        asked: Asked | None = None,
+    ) -> None:
         """`share` is the class's part of the original weight of itself and the later classes."""
         self.searcher = searcher
         self.rows = rows
         self.positives = positives
         self.sides = np.stack([rows & positives, rows & ~positives])
-        self._share = share
+        self._share, self._asked = share, asked
         # JRip counts a test for each category, and two for each distinct number.
         values = searcher.encoded.values
         self._n_possible = sum(len(v) * (1 if isinstance(v, tuple) else 2) for v in values)
         self.nothing_covered = Confusion(0, 0, *self.count(rows))
+
+    def start(self) -> list[Candidate]:
+        """The expert's open rules for this class."""
+        if self._asked is None:
+            return []
+        given, label, _ = self._asked
+        pairs = zip(given.steer.open, given.open, strict=True)
+        own = (parts for rule, parts in pairs if given.steer.class_of(rule) == label)
+        return [self.candidate(np.array([(c, 0, 0) for c in parts], np.int32)) for parts in own]
+
+    def grow(self, growing: Bits, rows: Bits, least: float, start: Tests = NO_TESTS) -> Tests:
+        """Grow on two thirds of `rows`, as far as the rule stays wide enough on all of them."""
+        if self._asked is None:
+            return self.searcher.grow(growing, self.positives, least, start)
+        given, _, class_weight = self._asked
+        floor = given.steer.least_rows * class_weight * 2 / 3
+        for _ in range(_MOST_WIDENINGS):
+            tests = self.searcher.grow(growing, self.positives, least, start, floor)
+            covers = list(self.searcher.prefix_covers(tests, rows)[1:]) if floor else []
+            n_narrow = sum(not given.covers_enough(cover) for cover in covers)
+            if not n_narrow:
+                break
+            # By luck, the growing rows had more than their share of the rule's.
+            floor *= _MARGIN * given.steer.least_rows / max(given.coverage(covers[-1]), 1)
+        return given.shortened(tests[: len(tests) - n_narrow])
 
     def candidate(self, tests: Tests) -> Candidate:
         return Candidate(tests, self.searcher.cover(tests, self.rows))

@@ -18,6 +18,7 @@ from ifthen.learners.lcs.findings import Findings
 from ifthen.learners.lcs.options import ALLOWED, Options
 from ifthen.learners.lcs.subgroups import Subgroup, subgroups_in
 from ifthen.learners.lcs.system import System
+from ifthen.learners.steering.options import STEERING, Steered
 from ifthen.learners.training import Training
 from ifthen.messages import IfthenError
 from ifthen.rules.table import Floats, Table
@@ -119,16 +120,17 @@ class _TrackingSystem(ClassifierSystem):
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class LCSClassifier(RuleClassifier, _TrackingSystem):
+class LCSClassifier(Steered, RuleClassifier, _TrackingSystem):
     """Evolves a population of rules, and compacts it to a few that vote.
 
     It finds interactions, and patterns that hold for some rows only. The parameters are described
-    at `Options` and `RuleLearner`.
+    at `Options`, `Steered` and `RuleLearner`.
     """
 
     _settings: ClassVar = {
         **RuleClassifier._settings,
         **ALLOWED,
+        **STEERING,
         "compaction": settings.one_of("select", *CLASSIC, None),
     }
     class_weight: ClassWeight = None

@@ -32,6 +32,8 @@ class Lesson:
     priors: Floats
     scores: Floats
     digest: str
+    # Where each row is among the training rows and their copies.
+    order: Indices
     # For labels: those of each set, each row's confidences, and what `affinities` found.
     members: Mask = field(default_factory=lambda: NO_LABELS)
     confidences: Floats = field(default_factory=lambda: np.zeros((0, 0)))
@@ -69,7 +71,7 @@ def lesson_of(
     answers, priors = _answers(target.take(order), weights)
     bins = repr([(axis.cuts, axis.categories) for axis in grid.axes]).encode()
     digest = hashlib.sha256(np.sort(hashes).tobytes() + bins).hexdigest()[:16]
-    lesson = Lesson(grid, rows, answers, weights, priors, np.zeros(0), digest)
+    lesson = Lesson(grid, rows, answers, weights, priors, np.zeros(0), digest, order)
     if isinstance(labels, Labels):
         lesson = _with_labels(lesson, labels, order)
     return replace(lesson, scores=_scores(lesson, options.feature_scores, table.schema.inputs))

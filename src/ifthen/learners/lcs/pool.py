@@ -31,6 +31,9 @@ class Pool:
         """Of the rules that fit the same rows, the shortest, whichever class it stands for."""
         longest_first = np.argsort(self.sizes, kind="stable")[::-1].tolist()
         kept = sorted({self.covers[at].tobytes(): at for at in longest_first}.values())
+        return self.take(kept)
+
+    def take(self, kept: list[int]) -> "Pool":
         tests = [self.tests[at] for at in kept]
         return Pool(
             self.slots[kept],

@@ -39,6 +39,11 @@ class Panel:
         self._ballots = Ballots(pool.targets, weights, votes, totals, self._prior.copy())
         # The weight of the rows that no rule fits, and their weighted targets.
         self._unheard = np.array([weights.sum(), *(weights * pool.targets.T).sum(axis=1)])
+        # The fixed rules vote from the start, and are never weighed.
+        self._fixed = np.flatnonzero(pool.sizes == 0).tolist()
+        for rule in self._fixed:
+            self.cast(rule, 1)
+        self.chosen.clear()
         self.refresh()
 
     def errors(self) -> Floats:
@@ -66,7 +71,7 @@ class Panel:
 
     def refresh(self) -> None:
         self._stale = self._worth(np.arange(len(self._pool)), 1)
-        self._stale[self.chosen] = -np.inf
+        self._stale[self._fixed + self.chosen] = -np.inf
 
     def prune(self, least: float, most_rules: int | None) -> None:
         """Drop the rules that later ones have made needless, and then any over the limit."""

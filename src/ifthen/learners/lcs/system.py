@@ -13,9 +13,11 @@ from ifthen.learners.lcs.guidance import guide_from
 from ifthen.learners.lcs.lesson import batch_digest, lesson_of, with_earlier
 from ifthen.learners.lcs.options import LabelOptions, Options, settings_for
 from ifthen.learners.lcs.population import Population, Records, empty_population, living, settle
+from ifthen.learners.lcs.seeding import seeds
 from ifthen.learners.lcs.supervised import N_POWERS, Examples, Sets
 from ifthen.learners.lcs.variation import Settings
 from ifthen.learners.outcomes import readable
+from ifthen.learners.steering.steer import Steer
 from ifthen.learners.training import Training
 from ifthen.messages import count
 from ifthen.rules.model import Outcome
@@ -41,6 +43,7 @@ class System:
     early_checkpoints: tuple[int, ...] = ()
 
     def __init__(self, options: Options, training: Training[Any], seed: int) -> None:
+        steer = Steer(options, training)
         self.seed, self.training, self.nu = seed, training, 1.0
         self.history: list[tuple[float, ...]] = []
         self._last_batch = batch_digest(training)
@@ -48,6 +51,8 @@ class System:
         self.lesson = lesson_of(training, None, options, self._random)
         self._prepare(options)
         self.population = self._empty(self._settings.population_size, self._settings.longest)
+        if steer.open:
+            self._resettle(*seeds(steer, self.lesson, self._settings.longest))
 
     @property
     def iteration(self) -> int:

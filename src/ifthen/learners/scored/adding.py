@@ -18,16 +18,19 @@ _HEADS_TIMES_RULES = 600
 
 
 def with_best(
-    card: Card, totals: Totals, prices: Prices, limits: Limits, n_new: int
+    card: Card, totals: Totals, prices: Prices, limits: Limits, n_new: int, signs: Floats
 ) -> Card | None:
-    """The card's rules without points are the proposals. Old rules may also score more classes."""
+    """The card's rules without points are the proposals. Old rules may also score more classes.
+
+    `signs` has the sign that each rule's points must have, or 0.
+    """
     costs = prices.of_rules(card) * ~card.in_use
     if card.tail:
         costs *= _exaggerations(card, totals)
     n_heads = int(np.clip(_HEADS_TIMES_RULES / (card.n_rules + n_new), 1, _MOST_HEADS))
     offered = card.scores | _promising(card, totals, costs, prices.head, n_heads, n_new)
     tableau = Tableau(totals, card, offered)
-    _add_in_turn(tableau, card, costs, prices.head, limits, n_new)
+    _add_in_turn(tableau, card, costs, prices.head, limits, n_new, signs)
     if tableau.is_in.sum() == card.scores.sum():
         return None
     start, _ = tableau.cards()
@@ -64,7 +67,13 @@ def _promising(
 
 
 def _add_in_turn(
-    tableau: Tableau, card: Card, costs: Floats, head: float, limits: Limits, n_new: int
+    tableau: Tableau,
+    card: Card,
+    costs: Floats,
+    head: float,
+    limits: Limits,
+    n_new: int,
+    signs: Floats,
 ) -> None:
     sizes, room = card.sizes * ~card.in_use, limits.conditions - card.size
     while n_new:
@@ -72,6 +81,8 @@ def _add_in_turn(
         whole_costs = costs + head * np.bincount(tableau.terms[:, RULE], chosen, len(costs))
         # Halfway between the greatest gain and the greatest gain for its price.
         values = ((sizes <= room) * (worths - costs) / np.sqrt(whole_costs + 1e-9)).round(6)
+        if signs.any():
+            values[signs * tableau.pulls() < 0] = 0
         best = int(values.argmax())
         if values[best] <= 0:
             return

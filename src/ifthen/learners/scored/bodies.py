@@ -9,6 +9,8 @@ from ifthen.search.histograms import TOP
 # A test is a column, a kind, and ranks: the last one below a cut, or those that are listed.
 COLUMN, KIND, RANKS = 0, 1, 2
 AT_MOST, ABOVE, AMONG, NOT_AMONG = 0, 1, 2, 3
+# A fixed rule is one test that leaves out its column's gaps and lists nothing, so it has no size.
+FIXED = 4
 MOST_LISTED = 6
 UNUSED = -2
 WIDTH = RANKS + MOST_LISTED

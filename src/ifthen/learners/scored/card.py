@@ -38,7 +38,8 @@ class Card:
 
     @property
     def n_rules(self) -> int:
-        return int(self.in_use.sum()) - 1
+        """Like `size`, it leaves out the base and the fixed rules."""
+        return int(np.count_nonzero(self.sizes[self.in_use]))
 
     def with_bodies(self, bodies: list[Body]) -> "Card":
         """More rules, as yet without points."""

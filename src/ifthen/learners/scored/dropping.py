@@ -79,7 +79,9 @@ def _drop_in_turn(
         n_heads, n_free = (
             np.bincount(rules, x, len(costs)) for x in (tableau.is_in, tableau.is_in & may_go)
         )
-        worths = np.where(n_free > 0, tableau.worths(True, 0.0)[0] * scales, np.inf)
+        worths = np.where(
+            (n_free > 0) & (card.sizes > 0), tableau.worths(True, 0.0)[0] * scales, np.inf
+        )
         ratios = (worths / (costs + n_heads * prices.head + 1e-9)).round(6)
         singles = tableau.single_worths() * scales[rules] / prices.head
         singles[~(tableau.is_in & may_go & (n_heads[rules] > 1))] = np.inf

@@ -1,7 +1,7 @@
 """Scored rules for classes and for numbers."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar
@@ -24,13 +24,17 @@ from ifthen.learners.base import (
 from ifthen.learners.outcomes import with_statistics
 from ifthen.learners.scored import scorecard
 from ifthen.learners.scored.batches import Rows
-from ifthen.learners.scored.fitting import Objective
+from ifthen.learners.scored.bounds import Bounds
 from ifthen.learners.scored.planning import Plan
+from ifthen.learners.scored.standardising import standardised
 from ifthen.learners.scored.wording import Wording
+from ifthen.learners.steering.given import Given
+from ifthen.learners.steering.options import MONOTONE, STEERING, Steered
+from ifthen.learners.steering.steer import Steer
 from ifthen.learners.training import ClassTraining, Training
 from ifthen.rules.model import Block, Outcome, Rule
 from ifthen.rules.table import Floats, Indices, Mask
-from ifthen.search.encoding import Encoded, encode
+from ifthen.search.encoding import encode
 
 MOST_CONDITIONS = 5000
 _LONGEST_ASKED = 64
@@ -38,14 +42,14 @@ _LONGEST_ASKED = 64
 _NEVER = -20.0
 # Row order follows a class, which has 12 bits; a number's rank stands in for one.
 _N_GROUPS = 4096
-# A few numbers that lie so many standard deviations beyond the rest have no say in the rules.
-_WILD = 6
 
 _ALLOWED = {
     "max_conditions": settings.whole(0, or_none=True, most=MOST_CONDITIONS),
     "penalty": settings.between(0.01, 1000, or_none=True),
     "max_rules": settings.whole(0, or_none=True),
     "max_rule_length": settings.whole(1, or_none=True, most=_LONGEST_ASKED),
+    "monotone": MONOTONE,
+    **STEERING,
 }
 
 # From a rule's points, which of them are in use, and the decimals to keep, to its outcome.
@@ -53,7 +57,7 @@ Writer = Callable[[Floats, Mask, int], Outcome]
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class ScoredRules(RuleLearner):
+class ScoredRules(Steered, RuleLearner):
     """Rules whose points add up.
 
     Args:
@@ -61,12 +65,15 @@ class ScoredRules(RuleLearner):
             use of them that it can find. With None, `penalty` decides, up to 300.
         penalty: Scales what a rule must earn; less gives more rules. None is 1, or 0.4 where
             `max_conditions` leaves room and that does better on held-out rows.
+        monotone: For some columns, "up" or "down": the only way in which the number, or the
+            probability of the second of two classes, may move as the column rises.
 
-    The other parameters are described at `RuleLearner`. Nothing is drawn at random.
+    The other parameters are described at `Steered` and `RuleLearner`. Nothing is drawn at random.
     """
 
     max_conditions: int | None = None
     penalty: float | None = None
+    monotone: Mapping[str, str] | None = None
     max_rules: int | None = None
     max_rule_length: int | None = None
     ignore: Ignore = "auto"
@@ -84,25 +91,23 @@ class ScoredRules(RuleLearner):
     def _base(self, outcome: Outcome, training: Any, places: int) -> Outcome:
         """The base as it is printed, from the one that was learned."""
 
-    def _scored(
-        self, encoded: Encoded, rows: Rows, training: Training[Any], unit: float, write: Writer
-    ) -> Learned:
-        limits = self.max_rules, self.max_rule_length
-        card = Plan(encoded, self.max_conditions, self.penalty, *limits).card(rows)
-        card = scorecard.plainer(card, rows, encoded)
-        wording = Wording(rows, encoded)
+    def _scored(self, given: Given, rows: Rows, unit: float, write: Writer) -> Learned:
+        bounds, wording = Bounds(given, rows), Wording(rows, given)
+        card = scorecard.plainer(Plan(bounds, self.penalty).card(rows), rows, bounds)
         card = wording.with_best_cuts(card)
-        totals = rows.totals(card.bodies)
-        card, places = scorecard.rounded(
-            Objective(totals, card).fitted(tolerance=1e-4), totals, unit
-        )
-        rules = tuple(
-            Rule(wording.of(card.bodies[at]), write(card.points[at], card.scores[at], places))
+        card, places = scorecard.rounded(card, rows, bounds, unit)
+        written = {
+            card.bodies[at]: write(card.points[at], card.scores[at], places)
             for at in 1 + scorecard.reading_order(card.points[1:])
-        )
+        }
+        # A fixed rule stays, even if it has earned no points.
+        nothing = write(0 * card.points[0], card.scores[0], places)
+        outcomes = dict.fromkeys(bounds.fixed, nothing) | written
+        rules = tuple(Rule(wording.of(body), outcome) for body, outcome in outcomes.items())
+        training = given.steer.training
         base = self._base(write(card.points[0], card.scores[0], places + 1), training, places + 1)
         block = with_statistics(Block("add", rules, Rule((), base)), training)
-        return Learned(block, encoded.digest, scorecard.importances(card, rows, encoded))
+        return Learned(block, given.encoded.digest, scorecard.importances(card, rows, wording))
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -127,36 +132,36 @@ class ScoredRulesClassifier(RuleClassifier, ScoredRules):
         counts, factors = training.class_counts, training.class_weights
         # Class weights make no new evidence: the rows are worth their effective number.
         encoded = encode(table, target.codes, weights * (counts @ factors) / (counts @ factors**2))
-        classes = np.flatnonzero(counts)
+        given, classes = Given(Steer(self, training), encoded), np.flatnonzero(counts)
         if len(classes) == 1:
-            base = Rule((), tuple(0.0 if count else _NEVER for count in counts))
-            return Learned(with_statistics(Block("add", (), base), training), encoded.digest)
-        is_flag = set(target.classes) == {0, 1}
-        if len(classes) == 2 and counts[classes[0]] < counts[classes[1]] and not is_flag:
+            return _constant(given, tuple(0.0 if count else _NEVER for count in counts))
+        # A monotone column speaks of the second class.
+        is_settled = set(target.classes) == {0, 1} or self.monotone
+        if len(classes) == 2 and counts[classes[0]] < counts[classes[1]] and not is_settled:
             # The second class gets the points, and people think in terms of the rarer.
             classes = classes[::-1]
         positions = np.zeros(len(counts))
         positions[classes] = range(len(classes))
 
-        rows = Rows(encoded.data, positions[encoded.labels], len(classes))
-        return self._scored(encoded, rows, training, 1, partial(_outcome, classes, len(counts)))
+        rows = Rows(given.encoded.data, positions[encoded.labels], len(classes))
+        return self._scored(given, rows, 1, partial(_outcome, classes, len(counts)))
 
     def _for_labels(self, training: Training[Labels]) -> Learned:
         table, labels, weights = training.as_repeated_rows()
         members, codes = labels.sets
         encoded = encode(table, codes, weights)
+        given = Given(Steer(self, training), encoded)
         varying = np.flatnonzero(members.any(axis=0) & ~members.all(axis=0))
         if not len(varying):
-            base = Rule((), self._base((None,) * len(labels.outputs), training, 0))
-            return Learned(with_statistics(Block("add", (), base), training), encoded.digest)
+            return _constant(given, self._base((None,) * len(labels.outputs), training, 0))
         truth, by_label = encoded.labels.astype(np.float64), members[:, varying].T.copy()
         if len(varying) == 1:
             # Its two sets are two classes, of which the second gets the points.
-            rows, varying = Rows(encoded.data, truth, 2), varying.repeat(2)
+            rows, varying = Rows(given.encoded.data, truth, 2), varying.repeat(2)
         else:
-            rows = Rows(encoded.data, truth, len(varying), by_label)
+            rows = Rows(given.encoded.data, truth, len(varying), by_label)
         write = partial(_outcome, varying, len(labels.outputs))
-        return self._scored(encoded, rows, training, 1, write)
+        return self._scored(given, rows, 1, write)
 
     def _base(self, outcome: Outcome, training: Training[Any], places: int) -> Outcome:
         if isinstance(training, ClassTraining):
@@ -164,6 +169,13 @@ class ScoredRulesClassifier(RuleClassifier, ScoredRules):
             return tuple(own if count else _NEVER for own, count in pairs)
         constants = np.where(training.target.truth[0], -_NEVER, _NEVER).tolist()
         return tuple(c if own is None else own for own, c in zip(outcome, constants, strict=True))
+
+
+def _constant(given: Given, base: Outcome) -> Learned:
+    """For a target that never varies, where the fixed rules have nothing to add."""
+    rules = tuple(Rule(rule.conditions, (0.0,) * len(base)) for rule in given.steer.fixed)
+    block = with_statistics(Block("add", rules, Rule((), base)), given.steer.training)
+    return Learned(block, given.encoded.digest)
 
 
 def _outcome(outputs: Indices, n_all: int, points: Floats, scores: Mask, places: int) -> Outcome:
@@ -185,28 +197,14 @@ class ScoredRulesRegressor(RuleRegressor, ScoredRules):
         table, target, weights = training.as_repeated_rows()
         ranks = np.unique(target.values, return_inverse=True)[1]
         encoded = encode(table, ranks % _N_GROUPS, weights)
-        standard, unit = _standardised(target.values, weights)
-        rows = Rows(encoded.data, standard[encoded.order], 1)
+        given = Given(Steer(self, training), encoded)
+        standard, unit = standardised(target.values, weights)
+        rows = Rows(given.encoded.data, standard[encoded.order], 1)
 
         def write(points: Floats, _: Mask, places: int) -> Outcome:
             return (round(float(points[0]) * unit, places) + 0.0,)
 
-        return self._scored(encoded, rows, training, unit, write)
+        return self._scored(given, rows, unit, write)
 
     def _base(self, outcome: Outcome, training: Training[Numbers], places: int) -> Outcome:
         return (round((outcome[0] or 0) + training.moments[0], places),)
-
-
-def _standardised(values: Floats, weights: Floats) -> tuple[Floats, float]:
-    """With a mean of 0 and a deviation of 1, and what that 1 stands for."""
-    # Scaling first keeps the squares of tiny and of huge numbers finite.
-    scale = float(np.abs(values).max()) or 1.0
-    values, n_wild = values / scale, 2 + len(values) // 2000
-    if len(values) > 10 * n_wild:
-        tame = np.sort(values)[n_wild:-n_wild]
-        reach = _WILD * tame.std()
-        if reach:
-            values = values.clip(tame[0] - reach, tame[-1] + reach)
-    centred = values - np.average(values, weights=weights)
-    spread = float(np.average(centred**2, weights=weights) ** 0.5) if np.ptp(values) else 1e-9
-    return centred / spread * bool(np.ptp(values)), spread * scale

@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ifthen.learners.scored.batches import Rows
+from ifthen.learners.scored.bodies import size_of
+from ifthen.learners.scored.bounds import Bounds
 from ifthen.learners.scored.card import Card
 from ifthen.learners.scored.fitting import terms_of
 from ifthen.learners.scored.prices import Limits, first_prices, usual_prices
@@ -23,11 +25,18 @@ _LENIENT, _N_FOLDS = 0.5, 3
 
 
 class Plan(NamedTuple):
-    encoded: Encoded
-    max_conditions: int | None
+    bounds: Bounds
     penalty: float | None
-    max_rules: int | None
-    max_rule_length: int | None
+
+    @property
+    def encoded(self) -> Encoded:
+        return self.bounds.given.encoded
+
+    @property
+    def max_conditions(self) -> int | None:
+        """For the rules beside the fixed ones."""
+        room = self.bounds.steer.condition_room
+        return room and max(room - self.bounds.n_uncounted, 0)
 
     def card(self, rows: Rows) -> Card:
         """Room that is left under a limit goes to weaker rules, if they help on held-out rows."""
@@ -45,14 +54,16 @@ class Plan(NamedTuple):
     def _selected(self, rows: Rows, penalty: float, n_cycles: int) -> Card:
         is_limited = self.max_conditions is not None
         most = int(self.max_conditions or 0) if is_limited else _READABLE_CONDITIONS
-        limits = Limits(most, most if self.max_rules is None else int(self.max_rules))
+        steer = self.bounds.steer
+        limits = Limits(most, most if steer.rule_room is None else steer.rule_room)
         prices = usual_prices(self.encoded, rows).times(float(penalty))
         first = first_prices(self.encoded, rows).times(float(self.penalty or 1))
         bulk = float(rows.weights.sum()) / (_LARGE_WITH_LIMIT if is_limited else _LARGE)
-        proposer = Proposer(self.encoded.data, rows, int(self.max_rule_length or _LONGEST))
+        longest = steer.longest or max([_LONGEST, *map(size_of, self.bounds.open)])
+        proposer = Proposer(self.bounds, rows, int(longest))
         may_relax = is_limited and self.penalty is None and not self._is_small(rows)
         effort = Effort(n_cycles, bulk, _LENIENT if may_relax else 1)
-        return Selection(rows, proposer, penalty).best(first, prices, limits, effort)
+        return Selection(rows, self.bounds, proposer, penalty).best(first, prices, limits, effort)
 
     def _leniency_pays(self, rows: Rows) -> bool:
         # Rows lie by class, and identical ones together, which must not be parted.

@@ -120,4 +120,6 @@ def _naming(encoded: Encoded) -> Floats:
     by_value = np.where(n_values == 2, 1, n_values)
     by_cut = np.minimum(n_values - 1, _DISTINCT_CUTS * math.log(len(encoded.labels)))
     n_tests = np.where(encoded.data.ordered, by_cut, by_value)
-    return np.asarray(np.log(max(np.count_nonzero(n_values > 1), 1) * n_tests.clip(min=1)))
+    logs = np.log(max(np.count_nonzero(n_values > 1), 1) * n_tests.clip(min=1))
+    # An expert's conditions come after the columns. They were not picked from many, so are free.
+    return np.append(logs, np.zeros(len(encoded.data.ranks) - len(logs)))

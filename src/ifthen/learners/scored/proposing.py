@@ -8,6 +8,7 @@ import numpy as np
 from ifthen.learners.scored import aiming, shaping, sums
 from ifthen.learners.scored.batches import Rows
 from ifthen.learners.scored.bodies import WIDTH, Body, body_of, size_of
+from ifthen.learners.scored.bounds import Bounds
 from ifthen.learners.scored.card import Card
 from ifthen.learners.scored.cells import Cells
 from ifthen.learners.scored.fitting import terms_of
@@ -15,7 +16,6 @@ from ifthen.learners.scored.pairs import Pairs
 from ifthen.learners.scored.prices import Prices
 from ifthen.learners.scored.scanning import Aim, gain_of
 from ifthen.rules.table import Floats
-from ifthen.search.histograms import Binned
 from ifthen.search.refining import widest_window
 
 # From this many rows times outputs, slopes under `_SLIGHT` are sampled; below it, slighter ones.
@@ -25,11 +25,13 @@ _MOST_ROWS = 30_000
 _MOST_PAIR_SEARCHES = 3
 # With rebates and with the other rules adjusting, a rule that earns less of its price may yet pay.
 _HOPELESS = 0.4
+_MOST_WIDENINGS, _MARGIN = 5, 1.05
 
 
 class Proposer:
-    def __init__(self, data: Binned, rows: Rows, longest: int) -> None:
-        self._data, self._rows, self._longest = data, rows, longest
+    def __init__(self, bounds: Bounds, rows: Rows, longest: int) -> None:
+        data = bounds.given.encoded.data
+        self._bounds, self._data, self._rows, self._longest = bounds, data, rows, longest
         self._bench = shaping.bench_for(data, longest, widest_window(data))
         self._tests = np.empty((longest + 1, WIDTH), np.int32)
         self._slight = _SLIGHT * min(1, len(rows.truth) * rows.n_outputs / _LARGE)
@@ -52,15 +54,20 @@ class Proposer:
             found += [self._grown(aim, corner)[0] for corner in corners.get(output, [])[:4]]
             found += self._in_turn(aim, -(-2 * n_new // len(outputs)), pace)
         known = {(), *card.bodies}
-        return [body for body in dict.fromkeys(found) if body not in known]
+        new = (body for body in dict.fromkeys(found) if body not in known)
+        # A fixed rule whose points once had the wrong sign may have the right one by now.
+        lapsed = [body for body in self._bounds.fixed if body not in known]
+        return [*lapsed, *filter(self._bounds.allows, new)]
 
     def revised(self, card: Card, prices: Prices, room: int) -> Card | None:
         """Each rule in turn gets its best change of one test; None if none changes."""
         rows, bodies, points = self._predicted(card), list(card.bodies), card.points.copy()
         for rule, old in enumerate(card.bodies[1:], 1):
+            if old in self._bounds.fixed:
+                continue
             longest = min(self._longest, size_of(old) + max(room, 0))
             new, factor = self._revision(rows, card, rule, prices, longest)
-            if new != old:
+            if new != old and self._bounds.allows(new):
                 aiming.take_step(rows, self._rows.cover(old), sums.step_of(-points[rule]))
                 bodies[rule], points[rule] = new, points[rule] * factor
                 aiming.take_step(rows, self._rows.cover(new), sums.step_of(points[rule]))
@@ -98,7 +105,12 @@ class Proposer:
         step = sums.step_of(1.0 * (np.arange(len(rows.outputs)) == output))
         curvature = aiming.aim_anew(self._bench, rows, step, self._sampling(card))
         leeway, longest = 1 / max(curvature, 1e-9), min(self._longest, room)
-        return Aim(1.0, float(card.ridge[output]), leeway, prices.conditions, longest, card.tail)
+        ridge, bounds = float(card.ridge[output]), self._bounded(1.0)
+        return Aim(1.0, ridge, leeway, prices.conditions, longest, card.tail, *bounds)
+
+    def _bounded(self, sign: float) -> tuple[Floats, bool, float]:
+        """The rest of an aim whose unit is points of this sign."""
+        return sign * self._bounds.trends, self._bounds.steer.not_equal, 0.0
 
     def _in_turn(self, aim: Aim, n_rounds: int, pace: float) -> list[Body]:
         """A rule that adds points and one that takes them; then again, as if the better were in."""
@@ -124,10 +136,16 @@ class Proposer:
 
     def _grown(self, aim: Aim, start: Body) -> tuple[Body, float, complex]:
         """A rule, its gain beyond its price, and its rows' slope."""
-        n_tests, value, slope = shaping.shape(
-            self._bench, aim, self._tests, self._loaded(start), False
-        )
-        return body_of(self._tests[:n_tests]), value, slope
+        for _ in range(_MOST_WIDENINGS):
+            n_tests, value, slope = shaping.shape(
+                self._bench, aim, self._tests, self._loaded(start), False
+            )
+            body = body_of(self._tests[:n_tests])
+            if (shortfall := self._bounds.shortfall(body)) <= 1:
+                break
+            # The search counts no rows, so it is asked for more curvature, in proportion.
+            aim = aim._replace(floor=_MARGIN * max(aim.floor, slope.imag * shortfall))
+        return body, value, slope
 
     def _revision(
         self, rows: Cells, card: Card, rule: int, prices: Prices, longest: int
@@ -140,7 +158,8 @@ class Proposer:
             float(card.ridge @ points**2) + 1e-9,
             card.tail * float(points @ points) ** 0.5,
         )
-        aim = Aim(1.0, ridge, 0.0, prices.conditions, longest, tail)
+        bounds = self._bounded(float(np.sign(points[-1])))
+        aim = Aim(1.0, ridge, 0.0, prices.conditions, longest, tail, *bounds)
         n_tests, _, slope = shaping.shape(self._bench, aim, self._tests, n_tests, True)
         factor = float(np.clip(slope.real / (slope.imag + aim.ridge), 0.25, 2))
         return body_of(self._tests[:n_tests]), factor

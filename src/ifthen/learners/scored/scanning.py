@@ -42,6 +42,11 @@ class Aim(NamedTuple):
     longest: int
     # See `Card.tail`.
     tail: float
+    # For each column: 1 if the rule's points may only rise with it, -1 if only fall, or else 0.
+    trends: Floats
+    not_equal: bool
+    # The gain of a rule with less curvature fades, which stands in for a least coverage.
+    floor: float
 
 
 @inline
@@ -49,7 +54,8 @@ def gain_of(sums: complex, aim: Aim) -> float:
     """The loss that a rule saves with its best points, given its rows' slopes."""
     pull = aim.sign * sums.real
     curvature = sums.imag * (1 - sums.imag * aim.leeway) + aim.ridge + aim.tail * abs(pull)
-    return pull * abs(pull) / (2 * curvature)
+    gain = pull * abs(pull) / (2 * curvature)
+    return gain * (sums.imag / aim.floor) ** 2 if 0 < sums.imag < aim.floor else gain
 
 
 @helper
@@ -67,7 +73,7 @@ def best_test(data: Binned, histogram: Slopes, aim: Aim, room: int, out: Ints) -
     for column in range(len(data.ordered) if room > 0 else 0):
         bins, price = histogram[data.starts[column] : data.starts[column + 1]], aim.prices[column]
         if data.ordered[column]:
-            gain, kind, at = best_cut(bins[1:], total - bins[0], aim)
+            gain, kind, at = best_cut(bins[1:], total - bins[0], aim, aim.trends[column])
             if gain - price > best:
                 best = gain - price
                 write(out[0], column, kind, data.edges[data.starts[column] + at + 1] - 1)
@@ -79,7 +85,7 @@ def best_test(data: Binned, histogram: Slopes, aim: Aim, room: int, out: Ints) -
                     write(out[0], column, kind, signed(GAP))
         if not data.ordered[column]:
             # With two categories, "not this one" is "that one".
-            for kind in range(AMONG, NOT_AMONG + 1 if len(bins) > 3 else NOT_AMONG):
+            for kind in range(AMONG, NOT_AMONG + signed(len(bins) > 3 and aim.not_equal)):
                 value = _best_set(bins, total, kind, aim, price, room, out[1])
                 if value > best:
                     best, out[1, COLUMN], out[1, KIND] = value, column, kind
@@ -88,13 +94,14 @@ def best_test(data: Binned, histogram: Slopes, aim: Aim, room: int, out: Ints) -
 
 
 @helper
-def best_cut(bins: Slopes, known: complex, aim: Aim) -> tuple[float, int, int]:
+def best_cut(bins: Slopes, known: complex, aim: Aim, trend: float) -> tuple[float, int, int]:
     """The best gain, its kind of test, and the last bin below its cut."""
     best, kind, cut, below = -math.inf, 0, 0, 0j
     for at in range(len(bins)):
         below += bins[at]
         if bins[at].imag > 0 and below.imag < known.imag:
-            lower, upper = gain_of(below, aim), gain_of(known - below, aim)
+            lower = -math.inf if trend * aim.sign > 0 else gain_of(below, aim)
+            upper = -math.inf if trend * aim.sign < 0 else gain_of(known - below, aim)
             if lower > best or upper > best:
                 best, cut = lower if lower >= upper else upper, at
                 kind = AT_MOST if lower >= upper else ABOVE
@@ -109,8 +116,9 @@ def _best_set(
     sums, sign = (0j, 1.0) if kind == AMONG else (total - bins[0], -1.0)
     value, most = -math.inf, room if room < MOST_LISTED else MOST_LISTED
     write(out, signed(0), kind, signed(UNUSED))
-    # Half of the categories are enough, since the other half can be listed instead.
-    for n_before in range(most if 2 * most < len(bins) else (len(bins) - 1) // 2):
+    # Half of the categories are enough, where the other half can be left out instead.
+    enough = (len(bins) - 1) // 2 if aim.not_equal else len(bins) - 2
+    for n_before in range(most if most < enough else enough):
         chosen = 0
         for at in range(1, len(bins)):
             with_it = sums + (bins[at] if sign > 0 else -bins[at])

@@ -6,19 +6,23 @@ from dataclasses import replace
 
 import numpy as np
 
-from ifthen.learners.scored.batches import Rows, Totals
+from ifthen.learners.scored.batches import Rows
 from ifthen.learners.scored.bodies import (
     ABOVE,
     AMONG,
     AT_MOST,
+    COLUMN,
     NOT_AMONG,
     Body,
     Test,
     listed,
     test_of,
 )
+from ifthen.learners.scored.bounds import Bounds
 from ifthen.learners.scored.card import Card
 from ifthen.learners.scored.fitting import Objective
+from ifthen.learners.scored.wording import Wording
+from ifthen.rules.conditions import tests_in
 from ifthen.rules.table import Floats, Indices
 from ifthen.search import bitsets
 from ifthen.search.encoding import Encoded
@@ -27,13 +31,17 @@ from ifthen.search.histograms import GAP
 # Rounding may cost this share of what the rules save.
 _ROUNDING_LOSS = 0.002
 _MOST_ROUNDINGS = 4
+_CLOSELY = 1e-4
 
 
-def plainer(card: Card, rows: Rows, encoded: Encoded) -> Card:
+def plainer(card: Card, rows: Rows, bounds: Bounds) -> Card:
     """Points for one test are as good as the opposite points for its opposite, with a new base."""
     bodies, points = list(card.bodies), card.points.copy()
     for rule, body in enumerate(card.bodies):
-        if len(body) == 1 and (opposite := _plainer_opposite(body[0], rows, encoded)):
+        if len(body) != 1 or body[0][COLUMN] in bounds.given.meanings:
+            continue
+        opposite = _plainer_opposite(body[0], rows, bounds.given.encoded)
+        if opposite and bounds.allows((opposite,)):
             bodies[rule] = (opposite,)
             points[0] += points[rule]
             points[rule] *= -1
@@ -67,29 +75,33 @@ def _share(body: Body, rows: Rows) -> float:
     )
 
 
-def rounded(card: Card, totals: Totals, unit: float) -> tuple[Card, int]:
-    """With as few decimals as cost next to nothing, and their number; a point is worth `unit`.
+def rounded(card: Card, rows: Rows, bounds: Bounds, unit: float) -> tuple[Card, int]:
+    """Fitted closely, with as few decimals as cost next to nothing; and their number.
 
-    The base is fitted again afterwards, so that predictions average out at the true rates.
+    A point is worth `unit`. The base is fitted last, so predictions average out at the true rates.
     """
-    only_base = replace(card, points=card.points * (card.sizes == 0)[:, None])
+    totals, bodies = rows.totals(card.bodies), card.bodies
+    card = bounds.monotone(Objective(totals, card).fitted(tolerance=_CLOSELY), _CLOSELY)
+    totals = totals if card.bodies == bodies else rows.totals(card.bodies)
+    is_base = (np.arange(len(card.bodies)) == 0)[:, None]
+    only_base = replace(card, points=card.points * is_base)
     without_rules = Objective(totals, only_base).with_best_base().loss
     allowed = card.loss + _ROUNDING_LOSS * max(without_rules - card.loss, 0)
     fewest = 1 - math.ceil(math.log10(unit))
     for places in range(fewest, fewest + _MOST_ROUNDINGS):
         points = np.round(card.points * unit, places) / unit
-        scores = card.scores & ((points != 0) | (card.sizes == 0)[:, None])
+        scores = card.scores & ((points != 0) | is_base)
         result = Objective(totals, replace(card, points=points, scores=scores)).with_best_base()
         if result.loss <= allowed + 1e-6:
             break
     return result.tidied(), places
 
 
-def importances(card: Card, rows: Rows, encoded: Encoded) -> dict[str, float]:
+def importances(card: Card, rows: Rows, wording: Wording) -> dict[str, float]:
     """How far each rule moves the average row's total, shared equally among its columns."""
     moved: dict[str, float] = defaultdict(float)
     for body, points in zip(card.bodies[1:], card.points[1:], strict=True):
-        share, columns = _share(body, rows), {encoded.columns[test[0]].name for test in body}
+        share, columns = _share(body, rows), {test.column for test in tests_in(wording.of(body))}
         for name in columns:
             moved[name] += np.abs(points).sum() * share * (1 - share) / len(columns)
     total = sum(moved.values()) or 1

@@ -12,6 +12,7 @@ from scipy.special import logit
 from ifthen import progress
 from ifthen.learners.scored.adding import with_best
 from ifthen.learners.scored.batches import Rows
+from ifthen.learners.scored.bounds import Bounds
 from ifthen.learners.scored.card import Card
 from ifthen.learners.scored.dropping import Cut, without_worst
 from ifthen.learners.scored.fitting import Objective
@@ -40,17 +41,18 @@ class Effort(NamedTuple):
 
 
 class Selection:
-    def __init__(self, rows: Rows, proposer: Proposer, penalty: float) -> None:
-        self._rows, self._proposer, self._penalty = rows, proposer, penalty
+    def __init__(self, rows: Rows, bounds: Bounds, proposer: Proposer, penalty: float) -> None:
+        self._rows, self._bounds, self._proposer, self._penalty = rows, bounds, proposer, penalty
         # What the latest rules earned, over their price at a factor of 1.
         self._earnings = 1.0
 
     def best(self, first: Prices, prices: Prices, limits: Limits, effort: Effort) -> Card:
         """The first rule must earn `first` for there to be any."""
-        base = self._fitted(base_card(self._rows))
-        card = self._with_more(base, first, 1, limits, True) if min(limits) else None
-        if card is None:
-            return base
+        base = self._fitted(self._bounds.started(base_card(self._rows)))
+        has_room = limits.have_room_beside(base)
+        card = (self._with_more(base, first, 1, limits, True) if has_room else None) or base
+        if not card.n_rules:
+            return card
         prices = prices.times(max(1, min(effort.bulk, _BULK_A_NAT * (base.loss - card.loss))))
         self._note_earnings(base, card, prices)
         for _ in range(effort.n_cycles):
@@ -73,7 +75,7 @@ class Selection:
         return card, prices, dearness
 
     def _fitted(self, card: Card) -> Card:
-        return Objective(self._rows.totals(card.bodies), card).fitted()
+        return self._bounds.monotone(Objective(self._rows.totals(card.bodies), card).fitted())
 
     def _adapted(self, card: Card, prices: Prices) -> tuple[Card, Prices]:
         """The ridge and the prices that suit the rules found so far."""
@@ -81,7 +83,9 @@ class Selection:
         curvatures = Objective(totals, card).curvatures()
         worths = ((curvatures + card.ridge) * card.points**2).sum(axis=1) / 2
         shrunk = with_own_ridge(card, curvatures, self._penalty, self._rows)
-        return Objective(totals, shrunk).fitted(), prices.beside(card, worths)
+        return self._bounds.monotone(Objective(totals, shrunk).fitted()), prices.beside(
+            card, worths
+        )
 
     def _guarded(self, card: Card) -> Card:
         is_number = self._rows.n_outputs == 1
@@ -125,7 +129,9 @@ class Selection:
         wider = card.with_bodies(
             self._proposer.new_rules(card, prices, pace, room, n_new, with_pairs)
         )
-        more = with_best(wider, self._rows.totals(wider.bodies), prices, limits, n_new)
+        totals, signs = self._rows.totals(wider.bodies), self._bounds.signs(wider)
+        more = with_best(wider, totals, prices, limits, n_new, signs)
+        more = more and self._bounds.monotone(more)
         return more if more and prices.objective(more) < prices.objective(card) else None
 
     def _revised(self, card: Card, prices: Prices, limits: Limits) -> Card:
@@ -138,7 +144,7 @@ class Selection:
         for stage in (limits._replace(conditions=limits.conditions + excess // 3), limits):
             card = self._revised(card, prices.times(dearness), stage)
             cut = without_worst(card, self._rows.totals(card.bodies), prices, stage)
-            card, dearness = cut.card, max(dearness, cut.dearness)
+            card, dearness = self._bounds.monotone(cut.card), max(dearness, cut.dearness)
         return Cut(card, dearness)
 
 

@@ -127,7 +127,7 @@ def shape(
     gain, price, size = _load(bench, tests[:n_tests], aim)
     if not is_old:
         if n_tests and gain < 0:
-            aim = Aim(-aim.sign, aim.ridge, aim.leeway, aim.prices, aim.longest, aim.tail)
+            aim = Aim(-aim.sign, *aim[1:])
             gain = -gain
         n_tests = _grow(bench, aim, tests, n_tests, gain, price, size)
         gain, price, size = _load(bench, tests[:n_tests], aim)
@@ -211,7 +211,7 @@ def _sharpen(bench: Bench, aim: Aim, tests: Ints, gain: float) -> bool:
             bench.window[:width],
         )
         fill_window(data.ranks[column], rows, data.weights, first, window)
-        sharp, kind, cut = best_cut(window, total_of(window), aim)
+        sharp, kind, cut = best_cut(window, total_of(window), aim, aim.trends[column])
         if kind == test[KIND] and sharp > gain + 1e-6:
             test[RANKS], is_moved = first + cut, True
     return is_moved

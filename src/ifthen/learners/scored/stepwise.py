@@ -43,6 +43,11 @@ class Tableau:
         _best_terms(self._matrix, self._starts, offered, least, self._block, spare, worths, chosen)
         return worths.round(6), chosen
 
+    def pulls(self) -> Floats:
+        """For each rule, how fast the loss falls as its terms that are out gain points."""
+        pulls = self._matrix[:, -1] * ~self.is_in
+        return np.bincount(self.terms[:, RULE], pulls, len(self._starts) - 1).astype(np.float64)
+
     def single_worths(self) -> Floats:
         return np.asarray(self._matrix[:, -1] ** 2 / (2 * abs(self._matrix.diagonal()))).round(6)
 

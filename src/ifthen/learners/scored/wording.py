@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -19,16 +20,17 @@ from ifthen.learners.scored.bodies import (
     test_of,
 )
 from ifthen.learners.scored.card import Card
+from ifthen.learners.steering.given import Given
 from ifthen.rules import conditions
 from ifthen.search import bitsets
-from ifthen.search.encoding import Encoded
 from ifthen.search.histograms import GAP, TOP
 from ifthen.search.thresholds import Decoder
 
 
 class Wording:
-    def __init__(self, rows: Rows, encoded: Encoded) -> None:
-        self._rows, self._encoded, self._decoder = rows, encoded, Decoder(encoded)
+    def __init__(self, rows: Rows, given: Given) -> None:
+        self._rows, self._encoded, self._given = rows, given.encoded, given.meanings
+        self._decoder = Decoder(given.encoded)
         self._cuts: dict[int, set[int]] = defaultdict(set)
 
     def with_best_cuts(self, card: Card) -> Card:
@@ -39,7 +41,8 @@ class Wording:
     def of(self, body: Body) -> tuple[conditions.Condition, ...]:
         """The test that fewest rows pass comes first."""
         tests = sorted(body, key=lambda test: np.bitwise_count(self._rows.cover((test,))).sum())
-        return conditions.merge(map(self._condition, tests))
+        each = (self._given.get(test[COLUMN]) or (self._condition(test),) for test in tests)
+        return conditions.merge(chain.from_iterable(each))
 
     def _moved(self, body: Body) -> Body:
         # Any other test on a column already says that it is known.
