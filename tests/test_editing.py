@@ -50,6 +50,7 @@ def test_typography_inside_plain_quotes_is_kept():
         (RULES.replace("40 then", "40 thne").encode(), "rules.txt: Line 4: .*mean 'then'"),
         (RULES.replace("35 then refuse", "35 then refsue").encode(), "Line 3: .*mean 'refuse'"),
         (RULES.replace("35 then refuse", "35 then refuse weight 2").encode(), "Line 3: Only votes"),
+        (f"{RULES}if age > 80 then refuse".encode(), "Line 6: .*one 'else' after them"),
         (b"a,b\n1,2\n", "not an ifthen model"),
     ],
 )

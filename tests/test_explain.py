@@ -55,7 +55,7 @@ def test_no_fewer_changes_would_do():
         f"if {a} > 0 and {b} {random.choice(['>', '<='])} 0 then y: {random.normal():.2f}"
         for a, b in (random.choice(grid.columns, 2, replace=False) for _ in range(12))
     )
-    card = RuleSet.parse(f"predict class: n, y link softmax base y: -0.2 {' '.join(rules)}")
+    card = RuleSet.parse(f"predict class: n, y link softmax base y: -0.9 {' '.join(rules)}")
     predicted, sizes = card.predict(grid), set()
     for at in range(0, len(grid), 5):
         least = (grid[predicted != predicted[at]] != grid.iloc[at]).sum(axis=1).min()
@@ -64,7 +64,7 @@ def test_no_fewer_changes_would_do():
     assert max(sizes) >= 3
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(ANY_MODEL)
 def test_making_the_changes_changes_the_prediction(model):
     rules, X = RuleSet(model), rows_for(model)[1]

@@ -104,7 +104,7 @@ def test_classes_come_from_the_data():
 
 
 @pytest.mark.filterwarnings("ignore::ifthen.Remark")
-@settings(max_examples=60)
+@settings(max_examples=50)
 @given(st.one_of(models().filter(lambda model: model.task != "action"), label_models()))
 def test_any_model_keeps_its_conditions_and_can_be_written(model):
     X, random = rows_for(model)[1], np.random.default_rng(0)

@@ -1,4 +1,4 @@
-"""Wall time and memory of RIPPER on many generated rows, and the speed of prediction."""
+"""Wall time and memory of RIPPER on many generated rows, and the speed of answers."""
 
 import multiprocessing
 import re
@@ -22,21 +22,20 @@ from benchmarks.report import print_table
 SIZES = [10_000, 100_000, 300_000, 1_000_000]
 SAMPLE_ROWS = 20_000
 COMMON = {"rows": ",.0f", "rules": ".0f", "conditions": ",.0f"}
-FORMATS = {
-    "fit": COMMON | {"seconds": ".2f", "input MB": ",.0f", "peak MB beyond the input": ",.0f"},
-    "predict": COMMON | {"seconds": ".4f", "million rows a second": ".1f"},
-}
+FIT_FORMATS = COMMON | {"seconds": ".2f", "input MB": ",.0f", "peak MB beyond the input": ",.0f"}
+SPEED_FORMATS = COMMON | {"seconds": ".4f", "million rows a second": ".1f"}
 
 
 def measure(options: Namespace) -> pd.DataFrame:
     sizes = options.rows or SIZES
     with one_core():
-        return pd.DataFrame([*map(fit_in_fresh_process, sizes), predict(max(sizes))])
+        return pd.DataFrame([*map(fit_in_fresh_process, sizes), *speeds(max(sizes))])
 
 
 def show(figures: pd.DataFrame, options: Namespace) -> None:
-    for step, rows in figures.set_index("step").groupby("step"):
-        print_table(f"Generated rows of 20 numbers: {step}", rows, FORMATS[step])
+    steps = figures.set_index("step")
+    print_table("Generated rows of 20 numbers: fit", steps.loc[["fit"]], FIT_FORMATS)
+    print_table("Answers, in CPU time", steps.drop("fit"), SPEED_FORMATS)
 
 
 def fit_in_fresh_process(rows: int) -> dict:
@@ -67,13 +66,23 @@ def memory(field: str) -> float:
     return int(re.search(rf"{field}:\s*(\d+) kB", status)[1]) * 1024 / 1e6
 
 
-def predict(rows: int) -> dict:
+def speeds(rows: int) -> list[dict]:
     table = tables.from_arrays(*tables.generate(rows))
     learner = Ours("RIPPER", "RipperClassifier", max_rules=20)
-    rules = learner.fit(table.take(slice(100_000))).rules_
-    seconds = statistics.median(timeit.repeat(lambda: rules.predict(table.X), number=1, repeat=9))
-    speed = {"million rows a second": rows / seconds / 1e6}
-    return describe("predict", table, rules, seconds) | speed
+    listed = learner.fit(table.take(slice(100_000))).rules_
+    sample = table.take(slice(SAMPLE_ROWS))
+    card = Ours("Scored", "ScoredRulesClassifier", max_rules=20).fit(sample).rules_
+    vote = Ours("CN2", "CN2Classifier", ordered=False, max_rules=20).fit(sample).rules_
+    kinds = {"a list": listed, "a scorecard": card, "a vote": vote}
+    explained = (speed(f"explain {kind}", table, own, own.explain) for kind, own in kinds.items())
+    return [speed("predict", table, listed, listed.predict), *explained]
+
+
+def speed(step: str, table: tables.Table, rules, answer) -> dict:
+    times = timeit.repeat(lambda: answer(table.X), timer=time.process_time, number=1, repeat=5)
+    seconds = statistics.median(times)
+    rate = {"million rows a second": len(table.y) / seconds / 1e6}
+    return describe(step, table, rules, seconds) | rate
 
 
 def describe(step: str, table: tables.Table, rules, seconds: float) -> dict:

@@ -5,7 +5,6 @@ Reading tables takes pandas and Arrow, which are imported only when a table arri
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
@@ -15,13 +14,12 @@ from numpy.typing import NDArray
 from ifthen import atomic
 from ifthen.editing import changing
 from ifthen.formats import json_file, model_file, text
-from ifthen.formats.figures import prediction_of
 from ifthen.formats.phrases import Phrases
 from ifthen.formats.trees import TreeView
+from ifthen.formats.views import RuleView, view_of
 from ifthen.messages import IfthenError
 from ifthen.rules import scoring, statistics
-from ifthen.rules.conditions import Condition
-from ifthen.rules.model import Block, Label, Model, Record, Rule, Statistics
+from ifthen.rules.model import Label, Model, Record
 from ifthen.rules.schema import Schema
 from ifthen.rules.table import Floats, Table
 
@@ -30,23 +28,6 @@ if TYPE_CHECKING:
 
     from ifthen.checking.check import Check
     from ifthen.formats.row_explanation import RowExplanation
-
-
-@dataclass(frozen=True)
-class RuleView:
-    """One rule of a `RuleSet`."""
-
-    conditions: tuple[Condition, ...]
-    # The number that the rule gives to each class, label or label set that it speaks of.
-    outcome: dict[Any, float]
-    # The class that it speaks for, or a tuple of labels.
-    prediction: Any
-    n_conditions: int
-    statistics: Statistics | None
-    text: str = field(compare=False)
-
-    def __repr__(self) -> str:
-        return self.text
 
 
 class RuleSet(Sequence[RuleView]):
@@ -92,7 +73,7 @@ class RuleSet(Sequence[RuleView]):
     @property
     def default(self) -> RuleView:
         block = self._model.blocks[0]
-        return self._view(Phrases(self._model), block, block.default)
+        return view_of(self._model, Phrases(self._model), block, block.default)
 
     @property
     def n_conditions(self) -> int:
@@ -288,15 +269,9 @@ class RuleSet(Sequence[RuleView]):
     @cached_property
     def _views(self) -> tuple[RuleView, ...]:
         phrases, blocks = Phrases(self._model), self._model.blocks
-        return tuple(self._view(phrases, block, rule) for block in blocks for rule in block.rules)
-
-    def _view(self, phrases: Phrases, block: Block, rule: Rule) -> RuleView:
-        sets = [tuple(self.classes[at] for at in each) for each in block.sets]
-        pairs = zip(sets or self.classes, rule.outcome, strict=True)
-        outcome = {label: number for label, number in pairs if number is not None}
-        prediction = prediction_of(self._model, block, rule)
-        written = text.rule_text(phrases, block, rule)
-        return RuleView(rule.conditions, outcome, prediction, rule.size, rule.statistics, written)
+        return tuple(
+            view_of(self._model, phrases, block, rule) for block in blocks for rule in block.rules
+        )
 
     def _table(self, X: Any) -> Table:
         from ifthen.data.mistakes import checked_table

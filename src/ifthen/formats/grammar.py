@@ -113,6 +113,8 @@ def _plain(found: re.Match[str]) -> str:
 
 def _hint(found: str, expected: Collection[str]) -> str:
     first = "".join(found.split()[:1])
+    if first.lower() in ("base", "if", "else") and "$END" in expected:
+        return "a block has its 'base' before its rules, and one 'else' after them."
     keywords = [word for word in _KEYWORDS.split() if f"_{word.upper()}" in expected]
     nearest = nearest_name(first, keywords)
     return f"did you mean {nearest!r}?" if nearest and nearest != first.lower() else _EXAMPLE

@@ -115,7 +115,7 @@ def making(record: Record) -> Iterator[str]:
     if record.learner is not None:
         yield from _learning(record, title_of(record.learner) or word(record.learner))
     if record.changes:
-        yield f"Changed since: {'; '.join(record.changes)}."
+        yield f"Changes: {'; '.join(record.changes)}."
 
 
 def _learning(record: Record, learner: str) -> Iterator[str]:

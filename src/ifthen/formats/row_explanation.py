@@ -10,10 +10,8 @@ class Reason:
     # Its number in `to_frame`, with 0 for a default.
     rule: int
     share: float
-    # What the share means, as in "+1.8 points for yes".
-    effect: str
-    # Its conditions in words, with the row's values.
-    because: str
+    # What it does and why, with the row's values.
+    words: str
     # Where a row has several labels, the one that this is about.
     label: Any = None
 
@@ -71,9 +69,7 @@ class RowExplanation:
         yield self.headline
         yield ""
         yield "Why:" if self.reasons else "No rule applies."
-        for reason in self.reasons:
-            name = f"Rule {reason.rule}" if reason.rule else "The default"
-            yield f"  {name} {reason.effect}{reason.because and ', because '}{reason.because}."
+        yield from (f"  {reason.words}" for reason in self.reasons)
         yield ""
         if self.alternative:
             yield from self.alternative.sentences()

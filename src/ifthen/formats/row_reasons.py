@@ -49,7 +49,7 @@ def row_explanation(
     headline = f"{'The row' if model.task == 'anomaly' else subject} is {words}.{_cutoffs(model)}"
     alternative = None if changed is None else _alternative(model, row, changed)
     return RowExplanation(
-        prediction, probability, tuple(_reasons(model, row)), alternative, headline
+        prediction, probability, tuple(_reasons(model, row, prediction)), alternative, headline
     )
 
 
@@ -85,17 +85,24 @@ def _cutoffs(model: Model) -> str:
     )
 
 
-def _reasons(model: Model, row: Table) -> Iterator[Reason]:
+def _reasons(model: Model, row: Table, prediction: Any) -> Iterator[Reason]:
     scores, words = scoring.score(model, row), RowWords(row)
     rules = {n: (block, rule) for n, block, rule in numbered_rules(model)}
     for output, numbers, shares in _shares(model, row, scores):
-        for own, share in zip(numbers, shares, strict=True):
+        for own, share in sorted(zip(numbers, shares, strict=True), key=lambda pair: pair[0] > 0):
             block, rule = rules[own]
+            if model.chooses_sets:
+                effect = f"speaks {'for' if output in prediction else 'against'} {_name(output)}"
+            else:
+                effect = _effect(model, block, share, output)
             because = " and ".join(map(words.condition, rule.conditions))
-            if own == DEFAULT and block.combine != "add":
-                because = "no rule applies"
-            effect = _effect(model, block, share, output)
-            yield Reason(own, share, effect, because, output if model.task == "labels" else None)
+            if own != DEFAULT:
+                text = f"Rule {own} {effect}, because {because}."
+            elif block.combine == "add":
+                text = f"The base, which every row gets, {effect}."
+            else:
+                text = f"The default {effect}, because no rule applies."
+            yield Reason(own, share, text, output if model.task == "labels" else None)
 
 
 def _shares(
@@ -114,8 +121,6 @@ def _shares(
 
 
 def _effect(model: Model, block: Block, share: float, output: Label) -> str:
-    if model.chooses_sets:
-        return f"has a say in {_name(output)}"
     about = "" if model.gives_number else f" {_name(output)}"
     if model.is_list and model.task != "labels":
         return "decides"

@@ -15,6 +15,8 @@ from ifthen.rules.table import Coded, Floats, Values
 # Stands for any category that no rule names, where training has none to offer.
 OTHER = "(something else)"
 _DAY = 86_400
+# A value's further digits would only make the step unreadably small.
+_MOST_OWN_PLACES = 2
 # As distances: a number moves by 2 at most, and by 1 when it falls to nothing.
 _TO_CATEGORY, _TO_GAP = 1.0, 3.0
 
@@ -63,10 +65,10 @@ def _categories(column: Column, own: Coded, tests: Sequence[Test], asks_for_gap:
 def _near_ends(column: Column, value: float, intervals: Sequence[Interval]) -> Iterator[float]:
     """Each threshold, and a step to either side in the last digit that is in use."""
     ends = {end for test in intervals for end in (test.low, test.high) if end is not None}
-    written = [*ends, *[value] * math.isfinite(value)]
-    step = exact(10.0 ** -places(written))
+    own = [value] * math.isfinite(value)
+    step = exact(1).scaleb(-max(places(ends), min(places(own), _MOST_OWN_PLACES)))
     if is_date := column.kind == "date":
-        step = exact(1 if any(each % _DAY for each in written) else _DAY)
+        step = exact(1 if any(each % _DAY for each in (*ends, *own)) else _DAY)
     for end in ends:
         below = min(float(exact(end) - step), math.nextafter(end, -math.inf))
         above = max(float(exact(end) + step), math.nextafter(end, math.inf))
