@@ -123,8 +123,11 @@ def _learning(record: Record, learner: str) -> Iterator[str]:
     if isinstance(given.get("estimator"), dict):
         inner = dict(given.pop("estimator"))
         learner, given = f"{learner} around {title_of(inner.pop('learner', ''))}", given | inner
+    start = given.pop("start", None)
     settings = (f"{word(k)}={v!r}" for k, v in given.items() if v not in (None, "auto"))
     yield f"Learned by {', '.join([learner, *settings])}, with seed {record.seed}."
+    if start:
+        yield "It started from given rules, whose text is in the model's record."
     data = f", from data with hash {record.data_hash}" if record.data_hash else ""
     yield f"Made with ifthen {record.version}{data}."
     if record.set_aside:
