@@ -149,6 +149,7 @@ def test_crowded_rules_against_brute_force(model):
         ("if (x <= 1 or missing) then a if x >= 1.0000000000000002 then b", None),
         ('column x: number, missing "1" if x < 1 then a if (x > 1 or missing) then b', None),
         ('column x: number, missing "2" if (x <= 1 or missing) then a', {"x": 1.5}),
+        ("if (x <= 1.7976931348623157e308 or missing) then a", {"x": math.inf}),
         ("if c = oak then a if (c = ELM or missing) then b", {"c": "unseen"}),
         ("if c = oak then a if (c != OAK or missing) then b", None),
         ("if c = true then a if (c = false or missing) then b", None),

@@ -38,7 +38,7 @@ def test_the_others_survive_a_bad_learner_and_jobs_change_nothing(loans):
         "hangs": misbehaving(lambda: time.sleep(600)),
     }
     mixed = ifthen.compare(
-        loans, "decision", good | bad, time_limit=4, folds=2, n_jobs=2
+        loans, "decision", good | bad, time_limit=3, folds=2, n_jobs=2
     ).to_frame()
     assert mixed.status[list(bad)].tolist() == ["failed", "failed", "too slow"]
     assert "ZeroDivisionError" in mixed.note["raises"] and mixed.accuracy[list(bad)].isna().all()
@@ -170,6 +170,20 @@ def test_out_of_fold_predictions_do_not_know_their_own_rows():
     assert held_out.index[held_out.isna()].tolist() == [503]
     assert (held_out == frame.y).mean() < 0.65 < (result.model.predict(frame) == frame.y).mean()
     assert result.rules.share.median() < 0.2
+
+
+def test_resampling_labels_and_a_number(loans):
+    frame = loans.assign(old=loans.age > 40, rich=loans.income > 70)
+    learner = ifthen.multilabel.BinaryRelevance(IREPClassifier())
+    result = ifthen.resample(frame, ["old", "rich"], learner, folds=3, repeats=2)
+    assert (result.predictions.prediction_rich == frame.rich).mean() > 0.98
+    final = result.rules.dropna()
+    assert [words.split()[-1] for words in final.outcome] == ["{old}", "{rich}"]
+    assert (final.share == 1).all()
+    frame = loans.assign(offer=50 * frame.rich + loans.noise)
+    result = ifthen.resample(frame, "offer", ignore="noise", folds=3, repeats=2)
+    assert r2_score(frame.offer, result.predictions.prediction) > 0.9
+    assert (result.rules["if"][0], result.rules.share[0]) == ("income > 70", 1)
 
 
 def test_resample_as_a_command(run, loans):

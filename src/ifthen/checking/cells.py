@@ -109,7 +109,9 @@ def _numbers(ends: list[float]) -> Iterator[float]:
         near = [math.floor(low) + 1.0] if low > -math.inf else [math.ceil(high) - 1.0]
         middle = [number_between(low, high)] if math.isfinite(high - low) else [0.0]
         nearest = [math.nextafter(low, high) if low > -math.inf else math.nextafter(high, low)]
-        yield from [n for n in (*near, *middle, *nearest) if low < n < high][:1]
+        # Past the largest float there is still infinity, which a table may hold.
+        inside = [n for n in (*near, *middle, *nearest) if low < n < high or math.isinf(n)]
+        yield from inside[:1]
         yield from [high] * (high < math.inf)
 
 

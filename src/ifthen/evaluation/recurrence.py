@@ -10,7 +10,7 @@ import pandas as pd
 
 from ifthen.checking.stances import speaks_against
 from ifthen.formats.figures import numbered_rules
-from ifthen.formats.phrases import Phrases
+from ifthen.formats.phrases import Phrases, label_set
 from ifthen.rules.claims import claim_of
 from ifthen.rules.conditions import AtLeast, Category, Condition, Missing, Test, tests_in
 from ifthen.rules.matching import meeting
@@ -48,11 +48,17 @@ def recurring_rules(
                 continue
             listed[form.shape].append(form)
             having = {one for one, other in found[form.shape] if form.is_near(other, tolerance)}
-            words = " and ".join(phrases.conditions(rule)), phrases.outcome(block, rule)
+            words = " and ".join(phrases.conditions(rule)), _outcome(model, phrases, block, rule)
             rows.append((None if at else number, *words, len(having) / len(resampled)))
     frame = pd.DataFrame(rows, columns=["rule", "if", "outcome", "share"])
     frame = frame.astype({"rule": "Int64", "share": float})
     return frame.sort_values(["rule", "share"], ascending=[True, False], ignore_index=True)
+
+
+def _outcome(model: Model, phrases: Phrases, block: Block, rule: Rule) -> str:
+    """Away from its block, an empty set does not say which labels it denies."""
+    among = label_set(model.outputs[at] for at in block.labels)
+    return phrases.outcome(block, rule) + f" among {among}" * bool(block.sets)
 
 
 def recurring_columns(final: Model, resampled: Sequence[Model]) -> pd.DataFrame:

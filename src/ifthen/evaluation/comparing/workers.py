@@ -11,6 +11,7 @@ from joblib import effective_n_jobs
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
 from ifthen import progress
+from ifthen.evaluation.comparing.child import follow
 from ifthen.evaluation.comparing.running import DONE, FAILED, Run, failure, run
 from ifthen.evaluation.trial import Trial
 
@@ -22,11 +23,8 @@ class _Worker:
     """A pool of one, so that ending it disturbs no other learner."""
 
     def __init__(self) -> None:
-        # Ctrl-C reaches every process in the terminal, and is for the parent to act on.
-        deaf = signal.SIGINT, signal.SIG_IGN
-        self.pool = ProcessPoolExecutor(
-            1, initializer=signal.signal, initargs=deaf, env=_ONE_THREAD
-        )
+        parent = (os.getpid(),)
+        self.pool = ProcessPoolExecutor(1, initializer=follow, initargs=parent, env=_ONE_THREAD)
         self._id = self.pool.submit(os.getpid)
 
     def end(self, is_busy: bool) -> None:
@@ -49,7 +47,9 @@ def runs(
     try:
         while waiting or busy:
             while waiting and len(busy) < n_jobs:
-                name, worker = waiting.pop(0), idle.pop() if idle else _Worker()
+                name = _next(waiting, [name for name, _ in busy.values()], learners)
+                waiting.remove(name)
+                worker = idle.pop() if idle else _Worker()
                 busy[worker.pool.submit(run, trial, learners[name], time_limit)] = name, worker
             _report([name for name, _ in busy.values()], len(waiting), len(learners))
             for future in wait(busy, return_when=FIRST_COMPLETED).done:
@@ -62,6 +62,13 @@ def runs(
     finally:
         for worker in [*idle, *(worker for _, worker in busy.values())]:
             worker.end(is_busy=True)
+
+
+def _next(waiting: list[str], running: list[str], learners: Mapping[str, Any]) -> str:
+    """Learners of one package share kernels, which two at once would both have to compile."""
+    packages = {name: type(one).__module__.rpartition(".")[0] for name, one in learners.items()}
+    taken = {packages[name] for name in running} - {""}
+    return min(waiting, key=lambda name: packages[name] in taken)
 
 
 def _result(future: Future[Run]) -> Run:
