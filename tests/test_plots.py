@@ -69,7 +69,7 @@ def test_coverage_and_precision(loans, ax):
     plots.coverage_and_precision(rules, loans, loans.decision, ax=ax)
     expected = rules.evaluate(loans, loans.decision)[["coverage", "precision"]][:2]
     assert np.array(ax.collections[0].get_offsets()) == pytest.approx(expected.to_numpy())
-    assert {"1", "2", "Rules for refuse"} <= set(texts(ax))
+    assert {"1", "2", "For refuse"} <= set(texts(ax))
 
 
 @pytest.mark.parametrize("columns", [["age", "home"], ["income", "age"]])

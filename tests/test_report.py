@@ -54,7 +54,7 @@ def test_classes_and_their_errors(loans):
     ("rules", "answers", "expected"),
     [
         (
-            "predict number combine vote if age > 40 then 50 weight 2 if income > 9 then 30 else 40",
+            "predict number combine vote if age > 40 then 50 weight 2 if age > 9 then 30 else 4",
             lambda loans: loans.age,
             [
                 "has a vote",
@@ -67,7 +67,7 @@ def test_classes_and_their_errors(loans):
         (
             BLOCKS,
             lambda loans: {"poor": loans.income <= 35, "young": loans.age <= 30},
-            ["2 blocks", "Hamming loss", "Wrongly given poor", "probabilities be trusted"],
+            ["among {}, {poor}", "Hamming loss", "Wrongly given poor", "probabilities be trusted"],
         ),
         (
             "predict anomaly cut-off anomaly: 2 combine add base 0 if age > 65 then +3",
@@ -134,6 +134,14 @@ def test_rows_reach_the_page_only_on_request(loans):
         assert picture.count("<use ") + picture.count("<path ") < 100
     shown = text_of(ifthen.report(rules, X, y, examples=1).html, "details")
     assert '8 123457 "Elm Street" 9 7,654' in shown
+
+
+@pytest.mark.parametrize("is_apart", [True, False])
+def test_the_outliers_class_can_be_named(loans, no_pictures, is_apart):
+    rules = RuleSet.parse("predict anomaly cut-off anomaly: 2 combine add base 0 if age > 9 then 3")
+    answers = {"y": loans.home} if is_apart else {"target": "home"}
+    text = text_of(ifthen.report(rules, loans, positive="own", **answers).html)
+    assert f"of {(loans.home == 'own').sum()} known outliers" in text
 
 
 def test_the_command(run, loans, no_pictures):

@@ -12,7 +12,7 @@ from ifthen import RuleSet
 from ifthen.data.overrides import Overrides
 from ifthen.data.sources import source_of
 from ifthen.reporting.evidence import evidence_of
-from ifthen.reporting.page import page_of
+from ifthen.reporting.page import Report, page_of
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="There is no Chromium on the PATH.")
@@ -24,7 +24,7 @@ FILE = "<script>window.ran = 1<!--.csv"
 
 
 @pytest.fixture(scope="module")
-def address(tmp_path_factory):
+def saved(tmp_path_factory):
     column, category, risky = map(json.dumps, (COLUMN, CATEGORY, CLASS))
     rules = RuleSet.parse(
         f"predict class verdict: fine, {risky} if {column} < 9 then {risky} "
@@ -36,7 +36,7 @@ def address(tmp_path_factory):
     path = tmp_path_factory.mktemp("report") / "report.html"
     seen = evidence_of(rules.model, source_of(X), y, Overrides())
     page_of(seen, 2, f"</title>{COLUMN}", names=(FILE, FILE)).save(path)
-    return path.as_uri()
+    return path
 
 
 @pytest.fixture(scope="module")
@@ -46,13 +46,13 @@ def browser():
 
 
 @pytest.fixture
-def page(browser, address):
+def page(browser, saved):
     page = browser.new_page()
     page.asked, page.complaints = [], []
     page.on("request", lambda request: page.asked.append(request.url))
     page.on("console", lambda message: page.complaints.append(message.text))
     page.on("pageerror", lambda error: page.complaints.append(error))
-    page.goto(address)
+    page.goto(saved.as_uri())
     yield page
     page.close()
 
@@ -61,8 +61,12 @@ def numbers(page):
     return page.locator("#rule-table td.place:visible").all_text_contents()
 
 
-def test_text_stays_text_and_nothing_is_fetched(page, address):
-    assert (page.asked, page.complaints, page.evaluate("window.ran")) == ([address], [], None)
+def test_text_stays_text_and_nothing_is_fetched(page, saved):
+    assert (page.asked, page.complaints, page.evaluate("window.ran")) == (
+        [saved.as_uri()],
+        [],
+        None,
+    )
     assert [page.locator(tag).count() for tag in ("script", "style", "svg")] == [1, 1, 0]
     assert page.title() == f"</title>{COLUMN}"
     assert all(text in page.inner_text("body") for text in (COLUMN, CATEGORY, CLASS[1:], FILE))
@@ -102,3 +106,13 @@ def test_it_fits_a_phone_and_prints_whole(page):
     page.emulate_media(media="print")
     assert page.eval_on_selector(".window", overflow)[1] == 0
     assert not page.is_visible("#search")
+
+
+def test_it_works_inside_a_notebook(page, saved):
+    notebook = saved.with_name("notebook.html")
+    notebook.write_text(Report(saved.read_text("utf-8"))._repr_html_(), "utf-8-sig")
+    page.goto(notebook.as_uri())
+    frame = page.frame_locator("iframe")
+    frame.locator("nav a", has_text="The rules").click()
+    frame.locator("#search").fill("kind")
+    assert numbers(frame) == ["3"]

@@ -9,6 +9,7 @@ import time
 from argparse import Namespace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from benchmarks import BenchmarkError, tables
@@ -35,13 +36,36 @@ def measure(options: Namespace) -> pd.DataFrame:
     with tempfile.TemporaryDirectory() as folder:
         for state in ("first ever", "warm"):
             times.append((f"ifthen compare, {state}", *run(compare, folder)))
-    return pd.DataFrame(times, columns=["command", "seconds", "processor"])
+        sizes = {}
+        for name, model in write_scorecards(Path(folder)).items():
+            report = ["report", model, "rows.csv", "-o", "report.html"]
+            times += [(name, *run(report, folder)) for _ in range(REPEATS)]
+            sizes[name] = Path(folder, "report.html").stat().st_size / 1e6
+    figures = pd.DataFrame(times, columns=["command", "seconds", "processor"])
+    return figures.assign(megabytes=figures["command"].map(sizes))
+
+
+def write_scorecards(folder: Path) -> dict[str, str]:
+    """100,000 generated rows of 20 numbers, and random rules of three conditions each."""
+    random = np.random.default_rng(0)
+    rows = pd.DataFrame(random.random((100_000, 20)).round(3)).add_prefix("x")
+    is_high = rows["x0"] + rows["x1"] + random.normal(0, 0.2, len(rows)) > 1.3
+    rows.assign(y=np.where(is_high, "yes", "no")).to_csv(folder / "rows.csv", index=False)
+    lines = ["predict class y: no, yes link softmax combine add base yes: -1"]
+    for _ in range(1000):
+        names = random.choice(rows.columns, 3, replace=False)
+        tests = " and ".join(f"{name} > {random.random():.3f}" for name in names)
+        lines.append(f"if {tests} then yes: {random.normal(0, 0.2):+.2f}")
+    for n_rules in (20, 1000):
+        (folder / f"{n_rules}.txt").write_text("\n".join(lines[: 1 + n_rules]))
+    return {f"ifthen report, {n:,} rules": f"{n}.txt" for n in (20, 1000)}
 
 
 def show(figures: pd.DataFrame, options: Namespace) -> None:
     commands = figures.groupby("command", sort=False)
     summary = commands["seconds"].agg(runs="size", median="median", fastest="min", slowest="max")
     summary["processor"] = commands["processor"].median()
+    summary["megabytes"] = commands["megabytes"].max()
     formats = dict.fromkeys(summary, ".2f") | {"runs": ".0f"}
     print_table("Commands: wall seconds, and median processor seconds", summary, formats)
 

@@ -9,6 +9,8 @@ from ifthen.formats.phrases import Phrases, default_word, number
 from ifthen.rules.model import Block, Model, Rule
 from ifthen.rules.scoring import scored_class
 
+_MOST_SETS = 8
+
 
 class Figures(NamedTuple):
     """A column, with a value for each of `numbered_rules`."""
@@ -51,6 +53,13 @@ def rule_rows(model: Model) -> list[RuleRow]:
     return rows
 
 
+def choices(phrases: Phrases, block: Block) -> str:
+    """The first few of a block's label sets."""
+    names = ", ".join(phrases.name(block, at) for at in range(len(block.sets[:_MOST_SETS])))
+    more = f" and {len(block.sets) - _MOST_SETS:,} more" * (len(block.sets) > _MOST_SETS)
+    return f"choose among {names}{more}"
+
+
 def gives_points(model: Model) -> bool:
     """Whether rules add to totals that become probabilities."""
     adds = any(block.combine == "add" for block in model.blocks)
@@ -87,7 +96,8 @@ def rightness_of(model: Model) -> Figures | None:
 def _outcome(phrases: Phrases, block: Block, rule: Rule) -> str:
     weight = f", weight {number(rule.weight)}" * (rule.weight != 1)
     confidence = f", confidence {phrases.confidence(block, rule)}" if rule.confidence else ""
-    return phrases.outcome(block, rule) + weight + confidence
+    offer = f"; {choices(phrases, block)}" if block.sets and not rule.conditions else ""
+    return phrases.outcome(block, rule) + weight + confidence + offer
 
 
 def _ratios(pairs: Iterable[tuple[float | None, float]]) -> list[float | None]:

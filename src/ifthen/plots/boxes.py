@@ -141,10 +141,15 @@ def _draw_boxes(
             entries[effect] = Patch(**style)
             dashes = "--" if is_partial else "-"
             ax.add_patch(Rectangle((left, bottom), right - left, top - bottom, ls=dashes, **style))
-            # Numbers that would share a corner stand side by side.
-            corner = _cell_of(scales[0], left), _cell_of(scales[1], top)
-            _tag(ax, number, (left, top), corners[corner], colours[at])
-            corners[corner] += 1
+            # A number takes the box's emptiest corner, and stands beside any that are there.
+            cells = {
+                (x, y): (_cell_of(scales[0], x), _cell_of(scales[1], y))
+                for y, x in product((top, bottom), (left, right))
+            }
+            x, y = min(cells, key=lambda corner: corners[cells[corner]])
+            inward = (1 if x == left else -1) * (10 + 17 * corners[cells[x, y]])
+            _tag(ax, number, (x, y), (inward, -10 if y == top else 10), colours[at])
+            corners[cells[x, y]] += 1
     entries = dict(sorted(entries.items()))
     if any(box.is_partial for box in drawn):
         entries["Tests more columns"] = Patch(ec=canvas.GREY, fill=False, ls="--")
@@ -162,10 +167,12 @@ def _cell_of(scale: Scale, value: float) -> int:
     return round(float(np.interp(value, scale.limits, (0, 12))))
 
 
-def _tag(ax: Axes, number: int, corner: tuple[float, float], place: int, colour: str) -> None:
+def _tag(
+    ax: Axes, number: int, corner: tuple[float, float], offset: tuple[int, int], colour: str
+) -> None:
     frame = {"boxstyle": "round,pad=0.2", "fc": colour, "ec": "none"}
-    style: dict[str, Any] = {"color": "white", "fontsize": 8, "va": "top", "bbox": frame}
-    ax.annotate(str(number), corner, (4 + 17 * place, -4), textcoords="offset points", **style)
+    style: dict[str, Any] = {"color": "white", "fontsize": 8, "ha": "center", "va": "center"}
+    ax.annotate(str(number), corner, offset, textcoords="offset points", bbox=frame, **style)
 
 
 def _draw_rows(

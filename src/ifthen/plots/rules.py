@@ -58,11 +58,11 @@ def draw_rules(model: Model, heights: Figures | None, ax: Axes | None) -> Axes:
 
 
 def _name_classes(ax: Axes, model: Model, colours: dict[int, str]) -> None:
-    names = {shade: canvas.plain(model.outputs[at]) for at, shade in colours.items()}
+    names = {shade: canvas.plain(model.outputs[at], 20) for at, shade in colours.items()}
     if canvas.GREY in names:
         names[canvas.GREY] = "other classes"
-    verb = "about" if model.link == "softmax" and len(model.outputs) > 2 else "for"
-    canvas.legend(ax, [(f"Rules {verb} {name}", canvas.dot(c)) for c, name in names.items()])
+    verb = "About" if model.link == "softmax" and len(model.outputs) > 2 else "For"
+    canvas.legend(ax, [(f"{verb} {name}", canvas.dot(c)) for c, name in names.items()])
 
 
 def _coverage_axis(ax: Axes, least: float, most: float) -> None:

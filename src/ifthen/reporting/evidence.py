@@ -5,31 +5,27 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from ifthen.data.labels import Labels
-from ifthen.data.labels.columns import labels_in
-from ifthen.data.outliers import Outliers, class_named
+from ifthen.data.outliers import Outliers, class_named, outliers_of
 from ifthen.data.overrides import Overrides
 from ifthen.data.sources import Source
 from ifthen.data.tables import conform_table
-from ifthen.data.target import target_from, target_of
+from ifthen.data.target import target_of
 from ifthen.data.truth import rows_with_truth
-from ifthen.data.typist import Typist
 from ifthen.evaluation.alarms import Alarms, alarm_quality_of
 from ifthen.evaluation.drift import remark_on_novelties
 from ifthen.evaluation.labels import label_answers_of, label_quality_of
 from ifthen.evaluation.rare import require_no_class
 from ifthen.evaluation.residuals import number_quality_of, residuals_of
-from ifthen.evaluation.targets import numbers_in
-from ifthen.messages import IfthenError, find_name, name_key, option, remark
+from ifthen.evaluation.testing import rows_and_answers
+from ifthen.messages import IfthenError, name_key, option, remark
 from ifthen.plots.chances import position_of
 from ifthen.rules import scoring
 from ifthen.rules.metrics import Answers, quality_of
 from ifthen.rules.model import Label, Model
 from ifthen.rules.quality import AnyQuality, Quality
-from ifthen.rules.schema import Column
 from ifthen.rules.statistics import Truth, measured
 from ifthen.rules.table import Indices, Table
 
@@ -67,11 +63,13 @@ def evidence_of(
         raise IfthenError("The table has no rows.")
     if model.task == "action" and (y is not None or targets):
         raise IfthenError("A policy has no true answers; leave them out.")
-    if y is None:
-        y, source = _answers_in(model, source, overrides, targets)
-    table = conform_table(source, model.schema, model.tested_columns(), overrides)
-    remark_on_novelties(model, table)
-    table, truth, rows = _answered(_marking(model, y, positive), table, y)
+    if y is None and (targets or _holds_answers(model, source)):
+        table, y = rows_and_answers(model, source, overrides, targets, outlier_class=positive)
+    else:
+        table = conform_table(source, model.schema, model.tested_columns(), overrides)
+        remark_on_novelties(model, table)
+        y = _answers_beside(model, table, y, positive)
+    table, truth, rows = _answered(model, table, y)
     scores = scoring.score(model, table)
     return Evidence(
         model,
@@ -105,48 +103,25 @@ def quality_on(seen: Evidence) -> AnyQuality | None:
     return quality_of([answers], truth, len(model.outputs), _METHOD, seen.positive)
 
 
-def _answers_in(
-    model: Model, source: Source, overrides: Overrides, targets: Sequence[str]
-) -> tuple[Any, Source]:
-    """The answers or None, and the table without them."""
-    targets = [find_name(name, source.names) for name in targets or _usual_targets(model, source)]
-    if not targets:
-        if model.task not in ("anomaly", "action"):
-            remark(
-                "The table has no true answers, so the report cannot measure quality; "
-                f"{option('target')} names their column."
-            )
-        return None, source
-    # A column that training was given, if only to ignore it, keeps the others in their places.
-    inputs = source.without(*(name for name in targets if name not in model.schema.inputs))
-    if model.task == "labels":
-        return labels_in(source, overrides, targets, (), model.outputs), inputs
-    if len(targets) > 1:
-        raise IfthenError("These rules have one target.")
-    typist, position = Typist(source, overrides), source.names.index(targets[0])
-    if model.task == "number":
-        return numbers_in(typist, position), inputs
-    if model.task == "class" and isinstance(model.outputs[0], str):
-        column = Column(targets[0], "category", exact_case=True)
-        return target_from(column, typist.conform(position, column)), inputs
-    return target_from(*typist.infer(position)), inputs
-
-
-def _usual_targets(model: Model, source: Source) -> list[str]:
+def _holds_answers(model: Model, source: Source) -> bool:
+    """Whether the table has the columns in which training had them."""
     names = list(map(str, model.outputs)) if model.task == "labels" else []
-    names = names if model.target is None else [model.target]
-    are_there = set(map(name_key, names)) <= set(map(name_key, source.names))
-    return names if are_there and model.task != "action" else []
+    keys = set(map(name_key, names if model.target is None else [model.target]))
+    return bool(keys) and keys <= set(map(name_key, source.names)) and model.task != "action"
 
 
-def _marking(model: Model, y: Any, positive: Label | None) -> Model:
-    """Detectors, with the class that is named as the one that marks outliers."""
+def _answers_beside(model: Model, table: Table, y: Any, positive: Label | None) -> Any:
+    """Those that were given apart from the table, if any."""
+    if y is None and model.task not in ("anomaly", "action"):
+        remark(
+            "The table has no true answers, so the report cannot measure quality; "
+            f"{option('target')} names their column."
+        )
     if model.task != "anomaly" or positive is None:
-        return model
+        return y
     if y is None:
         raise IfthenError(f"{option('positive', positive)} names a class, but there is no target.")
-    mark = class_named(target_of(y), positive)
-    return replace(model, record=replace(model.record, outlier_class=mark))
+    return outliers_of(y, table.n_rows, class_named(target_of(y), positive))
 
 
 def _answered(model: Model, table: Table, y: Any) -> tuple[Table, Truth, Indices]:

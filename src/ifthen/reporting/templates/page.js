@@ -16,8 +16,10 @@ function filter() {
     row.hidden = !wanted.every((word) => texts[at].includes(word));
   });
   const shown = rows.filter((row) => !row.hidden).length;
+  const frame = table.parentElement;
+  document.getElementById("hint").hidden = frame.scrollHeight <= frame.clientHeight;
   document.getElementById("found").textContent = wanted.length
-    ? `${shown} of ${rows.length} lines have "${wanted.join(" ")}"`
+    ? `${shown} of ${rows.length} lines have "${wanted.join(" ")}".`
     : "";
 }
 
@@ -42,6 +44,15 @@ function sortBy(heading) {
 headings.forEach((heading) => heading.addEventListener("click", () => sortBy(heading)));
 search.addEventListener("input", filter);
 search.parentElement.hidden = false;
+filter();
 addEventListener("beforeprint", () => {
   document.querySelectorAll("details").forEach((details) => (details.open = true));
 });
+
+// In a notebook's frame, following a link would load the notebook itself.
+document.querySelectorAll("nav a").forEach((link) =>
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    document.querySelector(link.hash).scrollIntoView();
+  }),
+);
