@@ -42,7 +42,7 @@ def test_the_nearest_rule_and_what_the_row_lacks():
     rules, row = RuleSet.parse(LIST), {"income": 90, "home": "rent", "age": 42}
     nearest = rules.explain_row(pd.Series(row)).alternative
     assert (nearest.rule, nearest.gained) == (2, {2: ("age is at most 40 (it is 42)",)})
-    assert rules.explain_row(row, fixed=["age"]).alternative.rule == 1
+    assert rules.explain_row(row | {"sex": "f"}, fixed=["Age", "sex"]).alternative.rule == 1
     assert rules.explain_row(row, fixed=["age", "income"]).alternative is None
     with pytest.raises(IfthenError, match="X has 2 rows"):
         rules.explain_row([row, row])

@@ -184,9 +184,9 @@ class RuleSet(Sequence[RuleView]):
 
         X may be that one row, such as a dict. No change is suggested to the `fixed` columns.
         """
-        from ifthen.formats.row_reasons import as_rows, row_explanation
+        from ifthen.formats.row_reasons import explained_row
 
-        return row_explanation(self._model, self._table(as_rows(X)), row, fixed)
+        return explained_row(self._model, X, row, fixed, self.lines)
 
     def drop(self, *numbers: int | Iterable[int]) -> "RuleSet":
         """Without these rules, which are numbered from 1, as in `to_frame`."""

@@ -36,6 +36,7 @@ def explain(
     from ifthen.cli import inputs
     from ifthen.data.tables import conform_table
     from ifthen.evaluation.drift import remark_on_novelties
+    from ifthen.formats.row_reasons import row_explanation
 
     rules = ifthen.load(model)
     with terminal.working(f"Reading {data.name!r}"):
@@ -45,7 +46,8 @@ def explain(
         table = conform_table(source, rules.schema, rules.model.tested_columns(), overrides)
         own = table.take(np.array([row - 1]))
         remark_on_novelties(rules.model, own)
-        found = rules.explain_row(own, fixed=inputs.column_list(fixed, source.names))
+        fixed = inputs.column_list(fixed, source.names)
+        found = row_explanation(rules.model, own, fixed, source.names)
     if as_json:
         result = {"row": row, **asdict(found), "text": str(found)}
         if found.alternative:

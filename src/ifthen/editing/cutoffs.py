@@ -31,11 +31,11 @@ class Ladder(NamedTuple):
 
     @property
     def precisions(self) -> Floats:
-        return np.divide(self.found, self.flagged)
+        return np.asarray(self.found / self.flagged)
 
     @property
     def recalls(self) -> Floats:
-        return np.divide(self.found, self.found[0])
+        return np.asarray(self.found / self.found[0])
 
     def cutoff(self, step: int) -> float:
         """What flags the rows from a level up; one past the last level flags none."""

@@ -83,7 +83,7 @@ def _minimise(
     def points_of(terms: Floats) -> Floats:
         points = np.zeros(free.shape)
         points[free] = terms
-        return np.multiply(points, units)
+        return np.asarray(points * units)
 
     def objective(terms: Floats) -> tuple[float, Floats]:
         points = points_of(terms)

@@ -1,13 +1,15 @@
 """Putting together the explanation of one row."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from ifthen.data.mistakes import checked_table
 from ifthen.data.raw import as_text
+from ifthen.data.sources import source_of
 from ifthen.formats import numerals
 from ifthen.formats.figures import numbered_rules
 from ifthen.formats.frames import explanations
@@ -16,7 +18,7 @@ from ifthen.formats.phrases import number
 from ifthen.formats.plain_words import RowWords, shown
 from ifthen.formats.row_explanation import Alternative, Change, Reason, RowExplanation
 from ifthen.formats.text import cutoff_in_words
-from ifthen.messages import IfthenError, count, find_name
+from ifthen.messages import IfthenError, count, find_name, name_key
 from ifthen.rules import scoring
 from ifthen.rules.alternatives import nearest_alternative
 from ifthen.rules.explaining import DEFAULT
@@ -32,18 +34,22 @@ class _Verdict(NamedTuple):
     words: str
 
 
-def as_rows(given: Any) -> Any:
-    """A row that was taken out of a frame is a Series."""
-    return given.to_dict() if isinstance(given, pd.Series) else given
+def explained_row(
+    model: Model, X: Any, position: int | None, fixed: str | Collection[str], lines: Sequence[int]
+) -> RowExplanation:
+    # A row that was taken out of a frame is a Series.
+    source = source_of(X.to_dict() if isinstance(X, pd.Series) else X)
+    row = _row_at(checked_table(model, source, lines), position)
+    return row_explanation(model, row, [fixed] if isinstance(fixed, str) else fixed, source.names)
 
 
 def row_explanation(
-    model: Model, table: Table, position: int | None, fixed: str | Collection[str]
+    model: Model, row: Table, fixed: Collection[str], given: Sequence[str]
 ) -> RowExplanation:
-    """`fixed` are the columns that cannot be changed."""
-    row, fixed = _row_at(table, position), [fixed] if isinstance(fixed, str) else fixed
-    names = list(dict.fromkeys([*model.schema.inputs, *model.schema.by_name()]))
-    changed = nearest_alternative(model, row, {find_name(name, names) for name in fixed})
+    """`fixed` are the columns that cannot be changed, among the model's or the `given` ones."""
+    names = list(dict.fromkeys([*model.schema.by_name(), *given]))
+    keys = {name_key(find_name(name, names)) for name in fixed}
+    changed = nearest_alternative(model, row, [name for name in names if name_key(name) in keys])
     prediction, probability, words = _verdict(model, row)
     subject = "The prediction" + (f" for {shown(model.target)}" if model.target else "")
     headline = f"{'The row' if model.task == 'anomaly' else subject} is {words}.{_cutoffs(model)}"
