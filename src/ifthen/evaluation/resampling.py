@@ -15,8 +15,8 @@ from ifthen.data.raw import as_text
 from ifthen.data.sources import source_of
 from ifthen.evaluation.catalogue import estimator_for
 from ifthen.evaluation.recurrence import recurring_columns, recurring_rules
-from ifthen.evaluation.tasks import task_for
-from ifthen.evaluation.trial import Guesses, Trial, guesses_of, require_learner, trial_of
+from ifthen.evaluation.tasks import require_learner, task_for
+from ifthen.evaluation.trial import Guesses, Trial, guesses_of, trial_of
 from ifthen.learners.base import LabelLearner, RuleLearner, RuleRegressor
 from ifthen.messages import IfthenError, count
 from ifthen.rules.model import Model

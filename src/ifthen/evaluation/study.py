@@ -24,7 +24,7 @@ from ifthen.evaluation.rare import (
     require_no_class,
 )
 from ifthen.evaluation.targets import likely_task
-from ifthen.evaluation.tasks import TASKS, columns_named, task_for
+from ifthen.evaluation.tasks import TASKS, columns_named, require_learner, task_for
 from ifthen.learners.base import RuleLearner
 from ifthen.learners.scored.estimators import ScoredRulesClassifier, ScoredRulesRegressor
 from ifthen.messages import IfthenError, find_name
@@ -94,7 +94,7 @@ def learn(
         reading = categorical, numeric, missing, decimal, date_order
         options = dict(zip(_READING, reading, strict=True)) | {"confidence": confidences}
         estimator, task = default_estimator(source, targets, options | {"task": task, "seed": seed})
-    _require_estimator(estimator)
+    require_learner(estimator)
     kind = task_for(estimator, task, source, targets, confidences)
     is_slow = getattr(estimator, "is_slow", False) or kind == "labels"
     holdout = Holdout(group, time, test, group_repeats, estimate, seed, n_jobs, is_slow)
@@ -156,10 +156,3 @@ def _watch(target: Target | Numbers | Labels, positive: Label | None) -> Watch |
     if target.task != "anomaly":
         require_no_class(positive, target.task)
     return None
-
-
-def _require_estimator(estimator: object) -> None:
-    if not isinstance(estimator, RuleLearner):
-        raise IfthenError(f"Expected an estimator such as IREPClassifier(), not {estimator!r}.")
-    if estimator.ignore != "auto":
-        raise IfthenError("Give the columns to leave out to learn, not to the estimator.")

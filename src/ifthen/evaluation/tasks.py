@@ -26,6 +26,13 @@ def columns_named(names: Names, source: Source) -> list[str]:
     return list(dict.fromkeys(find_name(name, source.names) for name in every))
 
 
+def require_learner(estimator: object) -> None:
+    if not isinstance(estimator, RuleLearner):
+        raise IfthenError(f"Expected an estimator such as IREPClassifier(), not {estimator!r}.")
+    if estimator.ignore != "auto":
+        raise IfthenError("Give the columns to leave out as ignore=..., not to the estimator.")
+
+
 def task_for(
     estimator: RuleLearner,
     asked: str | None,

@@ -17,7 +17,6 @@ from ifthen.evaluation.splits import Plan
 from ifthen.evaluation.targets import likely_task
 from ifthen.evaluation.tasks import TASKS, columns_named
 from ifthen.learners import settings
-from ifthen.learners.base import RuleLearner
 from ifthen.messages import IfthenError, find_name, option
 from ifthen.rules import scoring
 from ifthen.rules.model import Model
@@ -78,13 +77,6 @@ def guesses_of(model: Model, table: Table) -> Guesses:
     scores = scoring.score(model, table)
     chances = scoring.probabilities(model, scores) if model.has_probabilities else None
     return Guesses(scores.per_row(scoring.decide(model, scores)), chances)
-
-
-def require_learner(estimator: object) -> None:
-    if not isinstance(estimator, RuleLearner):
-        raise IfthenError(f"Expected an estimator such as IREPClassifier(), not {estimator!r}.")
-    if estimator.ignore != "auto":
-        raise IfthenError("Give the columns to leave out as ignore=..., not to the estimator.")
 
 
 def _checked(options: Mapping[str, Any]) -> dict[str, Any]:

@@ -16,8 +16,8 @@ from ifthen.evaluation.comparing import yardsticks
 from ifthen.evaluation.comparing.running import INTERRUPTED, Run
 from ifthen.evaluation.comparing.standings import BASELINE, CEILING, standings
 from ifthen.evaluation.comparing.workers import runs
-from ifthen.evaluation.tasks import task_for
-from ifthen.evaluation.trial import Trial, require_learner, trial_of
+from ifthen.evaluation.tasks import require_learner, task_for
+from ifthen.evaluation.trial import Trial, trial_of
 from ifthen.formats.learners import LEARNERS
 from ifthen.messages import IfthenError
 from ifthen.rules.model import Label
