@@ -118,6 +118,12 @@ def test_every_learner(engine, name, tmp_path):
         ("", "x <= 0.5", ["12%", "120 %", "1e-3", "\u22123", "#DIV/0!"]),
         ("", "x > 5000", [np.nan, np.inf, 5000.0, 5000.000000000001]),
         ('number, decimal ","', "x > 2", ["1,5", "2,5", "1.000,5"]),
+        ('number, decimal ","', "x > 2", ["1.5", "0.125", "-0.125", "1.25", "3"]),
+        ('number, decimal ","', "x > 2000", ["1234.567", "2345.678"]),
+        ('number, decimal ","', "x > 2", ["1.200", "1,200"]),
+        ("", "x > 2", ["1,200.5", "1.200", "+inf", "Not Available"]),
+        ('number, missing "not asked"', "x > 2", ["Not asked", "3"]),
+        ("", "x in {İzmir, ΟΔΟΣ}", ["İzmir", "ΟΔΟΣ", "Ankara"]),
         ('number, decimal ","', "x > 2", [1.5, 2.5]),
         ('number, decimal "."', "x > 2", ["1.5", "1,000.5"]),
         ('number, missing "-200"', "x < 0", ["-200.0", "-1", "-200"]),
@@ -144,19 +150,41 @@ def test_cells_as_they_were_loaded(reader, declared, test, cells):
 
 
 @pytest.mark.parametrize(
-    ("test", "cell"), [("x > 1", "1 or 2"), ("x > 1", "1,5"), ("x > 2024-01-01", "01/02/2024")]
+    ("test", "cell"),
+    [
+        ("x > 1", "1 or 2"),
+        ("x > 1", "many"),
+        ("x > 1", "1,200"),
+        ("x > 2024-01-01", "soon"),
+        ("x > 1", "1,5"),
+        ("x > 2024-01-01", "01/02/2024"),
+    ],
 )
 def test_what_cannot_be_read_is_an_error(reader, test, cell):
     with pytest.raises(Exception, match=r"(?i)cannot read|convert|invalid"):
         reader.run(RuleSet.parse(f"if {test} then yes else no"), pd.DataFrame({"x": [cell]}))
 
 
-@pytest.mark.parametrize("dialect", DATABASES)
-def test_a_loader_may_retype_categories(dialect):
+def test_a_module_finds_a_column_in_another_case():
+    module = {}
+    exec(RuleSet.parse("if Age > 3 then old else young").to_python(), module)
+    assert module["predict"]({" age": "4"}) == "old"
+
+
+def test_a_prefix_keeps_the_answer_apart_from_an_earlier_one():
+    import sqlite3
+
+    sql = RuleSet.parse("if x > 3 then big else small").to_sql(table="t", prefix="new_")
+    found = sqlite3.connect(":memory:").execute(f"WITH t(x, prediction) AS (VALUES (4, 0)) {sql}")
+    assert [each[0] for each in found.description] == ["x", "prediction", "new_prediction"]
+    assert found.fetchall() == [(4, 0, "big")]
+
+
+def test_a_loader_may_retype_categories(reader):
     X = pd.DataFrame({"ok": ["Yes", "No"] * 20, "zip": ["007", "007", "012", "012"] * 10})
     rules = ifthen.C45Classifier().fit(X, (X.ok == "Yes") & (X.zip == "007")).rules_
     loaded = X.assign(ok=X.ok == "Yes", zip=X.zip.astype(int))
-    assert engine_for(dialect).run(rules, loaded)[0] == rules.predict(X).tolist()
+    assert reader.run(rules, loaded)[0] == rules.predict(X).tolist()
 
 
 def test_nan_does_not_exceed_every_number_in_duckdb():

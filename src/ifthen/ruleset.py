@@ -142,6 +142,7 @@ class RuleSet(Sequence[RuleView]):
         reasons: bool = False,
         table: str | None = None,
         typed: bool = False,
+        prefix: str = "",
     ) -> str:
         """An SQL expression for the prediction, to go between SELECT and FROM.
 
@@ -150,10 +151,11 @@ class RuleSet(Sequence[RuleView]):
             probabilities, reasons: Add columns for these, or for the numbers of the rules that act.
             table: Give a whole query on this table.
             typed: Compare the columns as they are, where they have their types and are clean.
+            prefix: Put this before the added columns' names, if the table has such names.
         """
         from ifthen.formats.export.sql import to_sql
 
-        return to_sql(self._model, dialect, probabilities, reasons, table, typed)
+        return to_sql(self._model, dialect, probabilities, reasons, table, typed, prefix)
 
     def to_python(self) -> str:
         """The source of a module whose `predict(row)` needs only the standard library."""

@@ -12,8 +12,8 @@ from ifthen.cli.options import optional
 from ifthen.messages import IfthenError, find_name
 
 _FORMATS = ("sql", "pmml", "python", "text", "csv", "markdown")
-_BY_SUFFIX = {"py": "python", "txt": "text", "md": "markdown", "xml": "pmml"}
-_SQL_OPTIONS = ("dialect", "table", "probabilities", "reasons", "typed")
+_BY_SUFFIX = {"py": "python", "txt": "text", "rules": "text", "md": "markdown", "xml": "pmml"}
+_SQL_OPTIONS = ("dialect", "table", "probabilities", "reasons", "typed", "prefix")
 
 
 def export(
@@ -36,10 +36,13 @@ def export(
     typed: Annotated[
         bool, typer.Option("--typed", help="SQL: the columns are clean and have their types.")
     ] = False,
+    prefix: Annotated[
+        str | None, optional("TEXT", "SQL: start the added columns' names so.")
+    ] = None,
     verbatim: options.Verbatim = False,
 ) -> None:
     """Write a model as SQL, Python or PMML, or its rules as text or a table."""
-    chosen = _format(to, output)
+    chosen = _format(to or ("sql" if dialect else None), output)
     if chosen != "sql" and (given := [name for name in _SQL_OPTIONS if context.params[name]]):
         raise IfthenError(f"--{given[0]} is for SQL only; Python and PMML give all that they can.")
     if output:
@@ -47,7 +50,7 @@ def export(
     rules = ifthen.load(model)
     if chosen == "sql":
         more = {"probabilities": probabilities, "reasons": reasons, "typed": typed}
-        text = rules.to_sql(dialect or "sqlite", table=table, **more) + "\n"
+        text = rules.to_sql(dialect or "sqlite", table=table, prefix=prefix or "", **more) + "\n"
     elif chosen == "csv":
         text = rules.to_csv(verbatim=verbatim)
     else:

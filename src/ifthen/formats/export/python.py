@@ -3,15 +3,16 @@
 import inspect
 from collections.abc import Iterable, Iterator
 
+from ifthen.data.readings import GAP_MARKERS
 from ifthen.data.typist import TRUTH
 from ifthen.formats.export import python_readers
 from ifthen.formats.export.formulas import Formulas
-from ifthen.formats.export.spellings import gap_values
+from ifthen.formats.export.spellings import Spellings, gap_values
 from ifthen.formats.export.terms import Call, Compare, First, Match, Step, Term, uses_of
 from ifthen.rules import schema
 from ifthen.rules.conditions import AtLeast, Category, Condition, Interval, Missing
 from ifthen.rules.model import Model
-from ifthen.rules.schema import BOOLEANS, Column, category_key
+from ifthen.rules.schema import Column, category_key
 from ifthen.version import VERSION
 
 _HEADER = (
@@ -68,13 +69,15 @@ def _imports() -> str:
 def _readers() -> str:
     source = inspect.getsource(python_readers)
     constants = f"TRUTH = {TRUTH!r}\nWHOLE_NUMBER = re.compile({schema.WHOLE_NUMBER.pattern!r})\n"
-    readers = source[source.index("_GAP =") :].rstrip()
+    constants += f"GAP_MARKERS = {sorted(GAP_MARKERS)!a}\n"
+    readers = source[source.index("_NOTHING =") :].rstrip()
     return f"{inspect.getsource(category_key)}\n\n{constants}{readers}"
 
 
 class _Writer:
     def __init__(self, model: Model) -> None:
         self._columns, self._tested = model.schema.by_name(), model.tested_columns()
+        self._spellings = Spellings(model)
 
     def entry(
         self, name: str, purpose: str, terms: dict[object, Term], steps: Iterable[str]
@@ -102,7 +105,9 @@ class _Writer:
         return "\n    ".join([*lines, f"return {self._term(term.otherwise)}"])
 
     def reading(self) -> str:
-        listed = "".join(f"\n        {c.name!a}: {_reader(c)}," for c in self._tested)
+        listed = "".join(
+            f"\n        {c.name!a}: {_reader(c, self._spellings)}," for c in self._tested
+        )
         return f"def _read(row):\n    return {{{listed}\n    }}"
 
     def _term(self, term: Term) -> str:
@@ -161,15 +166,14 @@ def _within(value: str, test: Interval) -> str:
     return f"{test.low!r} <{'=' * test.low_closed} {value}{below}"
 
 
-def _reader(column: Column) -> str:
-    cell = f"row[{column.name!a}]"
+def _reader(column: Column, spellings: Spellings) -> str:
+    cell = f"read_cell(row, {column.name!a})"
     if column.kind == "boolean":
         return f"read_boolean({cell}, {[category_key(code) for code in column.missing]!a})"
     if column.kind == "category":
         gaps = [category_key(code, column.exact_case) for code in column.missing]
-        words = {TRUTH.get(key := category_key(each)): key for each in column.categories}
-        answers = words if words.keys() == set(BOOLEANS) and len(column.categories) == 2 else {}
-        return f"read_category({cell}, {gaps!a}, {column.exact_case}, {answers!a})"
+        typed = spellings.typed(column.name)
+        return f"read_category({cell}, {gaps!a}, {column.exact_case}, {typed!a})"
     spelling = column.date_order if column.kind == "date" else column.decimal
     codes = [*gap_values(column), *(code.strip().lower() for code in column.missing)]
     return f"read_{column.kind}({cell}, {codes!a}, {spelling!r})"

@@ -5,12 +5,20 @@ import re
 import unicodedata
 from datetime import UTC, date, datetime
 
+from ifthen.data.readings import GAP_MARKERS
 from ifthen.data.typist import TRUTH
 from ifthen.rules.schema import category_key
 
-_GAP = re.compile(r"(?![-+]?inf(inity)?$)(\D*|#.*)")
 _NOTHING = {"nan", "nat", "<na>"}
 _NUMERIC_DATE = re.compile(r"(\d{1,4})[/.-] ?(\d\d?)[/.-] ?(\d{1,4})[ t]?(.*)")
+
+
+def read_cell(row: dict[str, object], name: str) -> object:
+    """As in `predict`, a name's letter case and spacing matter only where they tell two apart."""
+    if name in row:
+        return row[name]
+    alike = [own for own in row.keys() if category_key(str(own)) == category_key(name)]  # noqa: SIM118
+    return row[alike[0] if len(alike) == 1 else name]
 
 
 def _text(cell: object) -> str:
@@ -23,13 +31,15 @@ def read_number(cell: object, gaps: list[object], decimal: str | None) -> float:
     text = unicodedata.normalize("NFKC", _text(cell)).lower()
     if text in ("true", "false") and not isinstance(cell, str):
         return float(text == "true")
-    if _GAP.fullmatch(text) or text in gaps:
+    if text in GAP_MARKERS or text in gaps:
         return math.nan
     if isinstance(cell, str):
         text = re.sub(r"[$\xa3\xa5\u20a0-\u20bf)' \u2019]|usd|eur|gbp|chf", "", text)
         text = re.sub(r"[(\u2212]", "-", text).replace("%", "e-2")
-        if decimal:
-            text = text.replace("." if decimal == "," else ",", "").replace(",", ".")
+        mark, rest = "[.]" if decimal == "," else ",", r"(\D.*)?" if decimal else r"\..*"
+        if re.fullmatch(rf"[-+]?[1-9]\d?\d?({mark}\d\d\d?)*{mark}\d\d\d{rest}", text):
+            text = re.sub(mark, "", text)
+        text = text.replace(",", ".") if decimal == "," else text
     value = float(text if isinstance(cell, str) else cell)  # type: ignore[arg-type]
     return math.nan if value in gaps else value
 
@@ -37,7 +47,7 @@ def read_number(cell: object, gaps: list[object], decimal: str | None) -> float:
 def read_date(cell: object, gaps: list[object], order: str | None) -> float:
     """As seconds since 1970, in UTC."""
     text = _text(cell).lower()
-    if _GAP.fullmatch(text) or text in gaps:
+    if text in GAP_MARKERS or text in gaps:
         return math.nan
     if (parts := _NUMERIC_DATE.fullmatch(text)) and (len(parts[1]) == 4 or order):
         year, month, day = map(int, parts.groups()[:3])
@@ -51,14 +61,11 @@ def read_date(cell: object, gaps: list[object], order: str | None) -> float:
     raise ValueError(f"Cannot read the date {cell!r}; give a datetime, or write it as 2024-01-31.")
 
 
-def read_category(
-    cell: object, gaps: list[str], exact: bool, answers: dict[str, str]
-) -> str | None:
-    """`answers` has the words that true and false stand for."""
-    text = _text(cell)
-    if text in ("True", "False") and not isinstance(cell, str):
-        text = answers.get(text.lower(), text.lower())
-    key = category_key(text, exact)
+def read_category(cell: object, gaps: list[str], exact: bool, typed: dict[str, str]) -> str | None:
+    """`typed` has the categories that a loader's true, 7 or 09:30:00 stand for."""
+    key = category_key(_text(cell), exact)
+    if not isinstance(cell, str):
+        key = typed.get(key.lower(), key.lower() if key in ("True", "False") else key)
     return None if not key or key in gaps else key
 
 

@@ -1,5 +1,6 @@
 """How a column's values and gaps may be spelt once another system has loaded its file."""
 
+import re
 import unicodedata
 from contextlib import suppress
 
@@ -8,6 +9,7 @@ import pyarrow as pa
 
 from ifthen.data.dates import date_readings
 from ifthen.data.numbers import number_readings
+from ifthen.data.readings import GAP_MARKERS
 from ifthen.data.typist import TRUTH
 from ifthen.rules.conditions import Category
 from ifthen.rules.model import Model
@@ -32,21 +34,37 @@ class Spellings:
 
     def of(self, name: str, values: tuple[str, ...]) -> list[str]:
         """What these categories may have become."""
-        column, keys = self._columns[name], self._keys[name]
+        column = self._columns[name]
         if column.kind == "boolean":
             return [text for value in values for text in _truths(value)]
         found = [text for value in values for text in _cases(value, column.exact_case)]
-        # A loader may take yes for true, or 007 for 7, but never for another of the categories.
-        are_answers = len(keys) <= 2 and all(key.lower() in TRUTH for key in keys)
-        for key in (category_key(value, column.exact_case) for value in values):
-            retyped = [*_numbers(key), *(_truths(TRUTH[key.lower()], True) if are_answers else ())]
-            found += [text for text in retyped if category_key(text) not in keys - {key}]
+        keys = {category_key(value, column.exact_case) for value in values}
+        found += [text for text, key in self.typed(name).items() if key in keys]
         return list(dict.fromkeys(found))
+
+    def typed(self, name: str) -> dict[str, str]:
+        """A loader may take yes for true, or 007 for 7, but never for another of the categories."""
+        keys = self._keys[name]
+        are_answers = len(keys) <= 2 and all(key.lower() in TRUTH for key in keys)
+        return {
+            text: key
+            for key in sorted(keys)
+            for text in (
+                *_retyped(key),
+                *(_truths(TRUTH[key.lower()], True) if are_answers else ()),
+            )
+            if category_key(text) not in keys - {key}
+        }
 
     def gaps(self, name: str) -> list[str]:
         column = self._columns[name]
         codes = [text for code in column.missing for text in _cases(code, column.exact_case)]
-        return list(dict.fromkeys(["", *codes, *(n for code in codes for n in _numbers(code))]))
+        return list(dict.fromkeys(["", *codes, *(n for code in codes for n in _retyped(code))]))
+
+
+def gap_words(column: Column) -> list[str]:
+    """The texts, in lower case, that stand for a gap among numbers or dates."""
+    return sorted(GAP_MARKERS | {code.strip().lower() for code in column.missing})
 
 
 def gap_values(column: Column) -> list[float]:
@@ -76,12 +94,21 @@ def _cases(value: str, exact: bool) -> list[str]:
     if exact:
         return list(dict.fromkeys(forms))
     cased = [each for form in forms for each in (form, form.upper(), form.lower(), form.title())]
-    lowered = [each for form in cased for each in (form.lower(), form.translate(_ASCII_LOWER))]
+    lowered = [each for form in cased for each in _lowerings(form)]
     return list(dict.fromkeys(each.removesuffix(".") or each for each in lowered))
 
 
-def _numbers(key: str) -> list[str]:
+def _lowerings(text: str) -> list[str]:
+    """Letter by letter, İ gives no dot of its own and a last Σ no final form."""
+    return [text.lower(), text.translate(_ASCII_LOWER), "".join(each.lower()[0] for each in text)]
+
+
+def _retyped(key: str) -> list[str]:
+    """What a loader makes of a category that looks like a time or a number."""
+    if re.fullmatch(r"\d\d?:\d\d", key):
+        return [f"{key:0>5}:00"]
     with suppress(ValueError):
         if key.lstrip("-").replace(".", "", 1).isdecimal() and abs(number := float(key)) < 2**53:
-            return [str(int(number)), repr(number)] if number.is_integer() else [repr(number)]
+            whole = [str(int(number)), f"{number:.2f}"] * number.is_integer()
+            return [*whole, repr(number)]
     return []

@@ -26,15 +26,25 @@ _MOST_STAGES = 20
 
 
 def to_sql(
-    model: Model, dialect: str, probabilities: bool, reasons: bool, table: str | None, typed: bool
+    model: Model,
+    dialect: str,
+    probabilities: bool,
+    reasons: bool,
+    table: str | None,
+    typed: bool,
+    prefix: str,
 ) -> str:
     name = _ALIASES.get(dialect.strip().lower(), dialect.strip().lower())
     formulas, own = Formulas(model), _DIALECTS.get(name, Portable)()
     columns = formulas.columns(probabilities, reasons)
     _require_plain_names(model)
+    if table is not None and not all(table.split(".")):
+        raise IfthenError(f"{table!r} is not a table's name, nor a schema's and a table's.")
     written = [_Expression(model, formulas, own, typed).of(term) for term in columns.values()]
-    if len(columns) > 1 or table is not None:
-        written = [f"{each} AS {own.name(n)}" for n, each in zip(columns, written, strict=True)]
+    if len(columns) > 1 or table is not None or prefix:
+        written = [
+            f"{each} AS {own.name(prefix + n)}" for n, each in zip(columns, written, strict=True)
+        ]
     sql = ",\n".join(written)
     if table is not None:
         sql = f"SELECT *,\n{sql}\nFROM {'.'.join(map(own.name, table.split('.')))}"

@@ -6,6 +6,7 @@ neither a gap nor readable is an error.
 
 from collections.abc import Callable, Iterable
 
+from ifthen.formats.export.spellings import gap_words
 from ifthen.formats.export.sql_layers import Inline, Lambdas, Subqueries
 from ifthen.formats.phrases import date
 from ifthen.rules.schema import Column
@@ -13,6 +14,7 @@ from ifthen.rules.schema import Column
 Stage = Callable[[str], str]
 
 DECORATIONS = "$€£¥₹)' \xa0\u202f"
+_SPACES = "\xa0\u2009\u202f\u3000"
 _YEAR_LAST = r"^(\d\d?)[/.-] ?(\d\d?)[/.-] ?"
 
 
@@ -28,8 +30,8 @@ def replaced(value: str, pairs: Iterable[tuple[str, str]]) -> str:
     return value
 
 
-def marks(column: Column) -> list[tuple[str, str]]:
-    return {",": [(".", ""), (",", ".")], ".": [(",", "")], None: []}[column.decimal]
+def thousands_mark(column: Column) -> str:
+    return "." if column.decimal == "," else ","
 
 
 class Portable:
@@ -50,9 +52,21 @@ class Portable:
     def as_text(self, value: str) -> str:
         return f"trim(CAST({value} AS TEXT))"
 
+    def without_gaps(self, column: Column) -> Stage:
+        words = ", ".join(map(text, gap_words(column)))
+        return lambda v: f"CASE WHEN lower(trim({v})) NOT IN ({words}) THEN {v} END"
+
     def number(self, column: Column) -> list[Stage]:
+        def unmarked(raw: str) -> str:
+            """Without patterns, a stop is known to part thousands only before a comma."""
+            value = self.as_text(raw)
+            if column.decimal != ",":
+                return replaced(value, [(",", "")] * bool(column.decimal))
+            marked = replaced(value, [(".", ""), (",", ".")])
+            return f"CASE WHEN {value} LIKE '%,%' THEN {marked} ELSE {value} END"
+
         return [
-            lambda raw: replaced(self.as_text(raw), marks(column)),
+            unmarked,
             lambda value: f"CAST(nullif(nullif(lower({value}), 'nan'), '') AS DOUBLE)",
         ]
 
@@ -68,26 +82,28 @@ class DuckDB(Portable):
         return Lambdas()
 
     def as_text(self, value: str) -> str:
-        return rf"trim(regexp_replace(CAST({value} AS TEXT), '[\s{chr(0xA0)}]+', ' ', 'g'))"
+        return rf"trim(regexp_replace(CAST({value} AS TEXT), '[\s{_SPACES}]+', ' ', 'g'))"
 
     def is_text(self, value: str) -> str:
         return f"typeof({value}) = 'VARCHAR'"
 
     def number(self, column: Column) -> list[Stage]:
+        mark = thousands_mark(column)
+        # Where no decimal mark is known, 1,200 is ambiguous but 1,200.5 is not.
+        rest = r"(\D.*)?" if column.decimal else r"\..*"
+        grouped = rf"'^[^\d.,]*[1-9]\d?\d?([{mark}]\d\d\d?)*[{mark}]\d\d\d{rest}$'"
+
         def written(raw: str) -> str:
             plain = f"lower({self.as_text(raw)})"
-            marked = replaced(plain, marks(column))
-            if column.decimal == ",":
-                return f"CASE WHEN {self.is_text(raw)} THEN {marked} ELSE {plain} END"
-            return marked
+            marked = f"{plain} ~ {grouped}" + f" AND {self.is_text(raw)}" * (mark == ".")
+            return f"CASE WHEN {marked} THEN {replaced(plain, [(mark, '')])} ELSE {plain} END"
 
-        signs = text("(\u2212" + DECORATIONS)
-        # Whatever has no digit is a gap, NaN included, unless it is infinite.
-        gaps = r"'^(?:([-+]?inf(?:inity)?)|\D*|#.*)$', '\1'"
+        old, new = ("(\u2212,", "--.") if column.decimal == "," else ("(\u2212", "--")
+        signs = f"{text(old + DECORATIONS)}, {text(new)}"
         return [
             written,
-            lambda value: f"replace(translate({value}, {signs}, '--'), '%', 'e-2')",
-            lambda value: f"CAST(nullif(regexp_replace({value}, {gaps}), '') AS {self.double})",
+            self.without_gaps(column),
+            lambda v: f"CAST(replace(translate({v}, {signs}), '%', 'e-2') AS {self.double})",
         ]
 
     def date(self, column: Column) -> list[Stage]:
@@ -99,14 +115,14 @@ class DuckDB(Portable):
         def iso(value: str) -> str:
             for year, century in years:
                 value = rf"regexp_replace({value}, '{_YEAR_LAST}{year}', '{century}\3{order}')"
-            return rf"nullif(regexp_replace({value}, '^(\D*|#.*)$', ''), '')"
+            return value
 
         def in_utc(value: str) -> str:
             zoned = f"timezone('UTC', CAST({value} AS TIMESTAMPTZ))"
             plain = f"CAST({value} AS TIMESTAMP)"
             return f"CASE WHEN {value} ~ '.*:.*[-+].*' THEN {zoned} ELSE {plain} END"
 
-        return [self.as_text, iso, in_utc]
+        return [self.as_text, self.without_gaps(column), iso, in_utc]
 
     def category(self, column: Column) -> list[Stage]:
         unstopped = [lambda value: rf"regexp_replace({value}, '(.)\.$', '\1')"]
@@ -118,6 +134,10 @@ class PostgreSQL(DuckDB):
 
     def layers(self) -> Inline:
         return Subqueries("OFFSET 0")
+
+    def date(self, column: Column) -> list[Stage]:
+        """JSON writes a date year first, whatever the connection's DateStyle."""
+        return [lambda raw: f"(to_json({raw}) #>> '{{}}')", *super().date(column)]
 
     def is_text(self, value: str) -> str:
         return f"CAST(pg_typeof({value}) AS TEXT) ~ 'text|char'"

@@ -1,6 +1,13 @@
 """Reading columns in SQLite, which has no patterns, and lets any cell have any type."""
 
-from ifthen.formats.export.sql_dialects import DECORATIONS, Portable, Stage, marks, replaced, text
+from ifthen.formats.export.sql_dialects import (
+    DECORATIONS,
+    Portable,
+    Stage,
+    replaced,
+    text,
+    thousands_mark,
+)
 from ifthen.formats.export.sql_layers import Inline, Subqueries
 from ifthen.formats.phrases import date
 from ifthen.rules.schema import Column
@@ -28,21 +35,36 @@ class SQLite(Portable):
         return f"trim({replaced(value, ((space, ' ') for space in spaces))})"
 
     def number(self, column: Column) -> list[Stage]:
-        pairs = [*marks(column), *((sign, "") for sign in DECORATIONS + "\t\r")]
+        pairs = [(sign, "") for sign in DECORATIONS + "\t\r"] + [(",", ".")] * (
+            column.decimal == ","
+        )
         pairs += [("(", "-"), ("\u2212", "-"), ("%", "e-2")]
 
         def cleaned(some: list[tuple[str, str]]) -> Stage:
             return lambda v: f"CASE typeof({v}) WHEN 'text' THEN {replaced(v, some)} ELSE {v} END"
 
+        def ungrouped(value: str) -> str:
+            mark, three = thousands_mark(column), "[0-9]" * 3
+            # Where no decimal mark is known, 1,200 is ambiguous but 1,200.5 is not.
+            after = "[^0-9]" if column.decimal else "."
+            return (
+                f"CASE WHEN typeof({value}) = 'text' "
+                f"AND {value} || ' ' GLOB '*[0-9]{mark}{three}{after}*' "
+                f"AND ' ' || {value} NOT GLOB '*[^0-9.,]0{mark}*' "
+                f"AND {value} NOT GLOB '*[0-9]{three}{mark}*' "
+                f"THEN {replaced(value, [(mark, '')])} ELSE {value} END"
+            )
+
         def read(value: str) -> str:
             return (
                 f"CASE WHEN CAST({value} AS REAL) = {value} THEN CAST({value} AS REAL) "
-                f"WHEN {value} LIKE 'inf%' THEN 9e999 WHEN {value} LIKE '-inf%' THEN -9e999 "
-                f"WHEN {self._has_digit(value)} THEN {self._refusal(value)} END"
+                f"WHEN lower(ltrim({value}, '+-')) IN ('inf', 'infinity') "
+                f"THEN CASE WHEN {value} LIKE '-%' THEN -9e999 ELSE 9e999 END "
+                f"WHEN {value} IS NOT NULL THEN {self._refusal(value)} END"
             )
 
         # Older versions cannot parse calls that are nested much deeper.
-        return [cleaned(pairs[:8]), cleaned(pairs[8:]), read]
+        return [self.without_gaps(column), ungrouped, cleaned(pairs[:8]), cleaned(pairs[8:]), read]
 
     def date(self, column: Column) -> list[Stage]:
         def dashed(value: str) -> str:
@@ -63,11 +85,12 @@ class SQLite(Portable):
             moment = f"strftime('%Y-%m-%d %H:%M:%f', {value})"
             return (
                 f"CASE WHEN {value} GLOB '[0-9][0-9][0-9][0-9]-*' AND {moment} IS NOT NULL "
-                f"THEN {moment} WHEN {self._has_digit(value)} THEN {self._refusal(value)} END"
+                f"THEN {moment} WHEN {value} IS NOT NULL THEN {self._refusal(value)} END"
             )
 
         turned = [padded(0), self._year_first(column)] if column.date_order else []
-        return [self.as_text, dashed, *turned, *map(padded, (5, 8, 11)), read]
+        known = [self.as_text, self.without_gaps(column)]
+        return [*known, dashed, *turned, *map(padded, (5, 8, 11)), read]
 
     def category(self, column: Column) -> list[Stage]:
         def unstopped(value: str) -> str:
@@ -90,9 +113,6 @@ class SQLite(Portable):
             )
 
         return turned
-
-    def _has_digit(self, value: str) -> str:
-        return f"{value} GLOB '*[0-9]*' AND {value} NOT LIKE '#%'"
 
     def _refusal(self, value: str) -> str:
         """SQLite has no function that raises an error, but this one's message shows the text."""
