@@ -94,6 +94,13 @@ def test_detectors_are_worth_their_rarity_and_keep_the_alarm_rate(rows):
     assert rules.predict({"p": 0, "q": 0, "r": 3}).tolist() == [-1]
 
 
+def test_detectors_keep_their_held_out_cutoff_on_their_own_rows(rows):
+    rules = ifthen.NegativeSelectionDetector(random_state=0).fit(rows[0]).rules_
+    with pytest.warns(Remark, match="these very rows"):
+        again = rules.refit(rows[0]).model
+    assert (again.cutoffs, again.blocks) == (rules.model.cutoffs, rules.model.blocks)
+
+
 def test_classes_come_from_the_data():
     X, rules = {"x": [1, 1, 0, 0]}, RuleSet.parse("if x > 0 then refuse else accept")
     with pytest.warns(Remark, match="did not name 'wait'"):

@@ -10,13 +10,11 @@ from ifthen.cli.layout import Row, print_table, room_for
 from ifthen.formats import numerals, text
 from ifthen.formats.figures import numbered_rules, rule_records
 from ifthen.formats.phrases import Phrases, label, label_set, number, percent
-from ifthen.formats.rule_rows import reach_of, rightness_of
+from ifthen.formats.rule_rows import choices, reach_of, rightness_of
 from ifthen.rules.model import Block, Model, Rule
 from ifthen.rules.scoring import scored_class
 
 Records = list[dict[str, Any]]
-
-_MOST_SETS = 8
 
 
 def print_rule_table(
@@ -49,9 +47,7 @@ def _by_block(model: Model, phrases: Phrases, rows: list[Row], room: int) -> Ite
     for block in model.blocks:
         *rules, default = islice(waiting, len(block.rules) + 1)
         if block.sets:
-            names = ", ".join(phrases.name(block, at) for at in range(len(block.sets[:_MOST_SETS])))
-            more = f" and {len(block.sets) - _MOST_SETS:,} more" * (len(block.sets) > _MOST_SETS)
-            yield ["", text.wrap([f"choose among {names}{more}"], room), *[""] * (len(default) - 2)]
+            yield ["", text.wrap([choices(phrases, block)], room), *[""] * (len(default) - 2)]
         yield from [default, *rules] if block.combine == "add" else [*rules, default]
 
 

@@ -6,10 +6,10 @@ import numpy as np
 from msgspec.structs import replace
 
 from ifthen.editing.rates import Rows
-from ifthen.messages import IfthenError
+from ifthen.messages import IfthenError, remark
 from ifthen.rules import scoring
 from ifthen.rules.model import Model, Rule
-from ifthen.rules.statistics import measured
+from ifthen.rules.statistics import have_same_rows, measured
 
 _USUAL_RATE = 0.01
 # Points are whole numbers of tenths.
@@ -21,6 +21,10 @@ def refitted_detectors(model: Model, rows: Rows) -> Model:
     normal = rows.take(np.flatnonzero((rows.truth[:, 0] == 0) & (rows.weights > 0)))
     if not normal.table.n_rows:
         raise IfthenError("Detectors are refitted on normal rows, and there are none.")
+    if model.record.learner and have_same_rows(model, measured(model, *rows)):
+        # Detectors were bred to miss these rows, which would give too low a cut-off.
+        remark("The detectors were fitted on these very rows, so their points and cut-off stay.")
+        return model
     model, total, old = measured(model, *normal), float(normal.weights.sum()), model.cutoffs[0] or 0
 
     def points(rule: Rule, cutoff: float) -> Rule:

@@ -14,6 +14,7 @@ from ifthen.rules.schema import Kind
 
 _MOST_CLASSES_NAMED = 6
 _MOST_COLUMNS_NAMED = 5
+_UNSTEERED = {"not_equal": True, "refine": False}
 _PLURALS = {"category": "categories"}
 # What the figures mean under each way of combining rules.
 _FOOTNOTES = {
@@ -124,7 +125,8 @@ def _learning(record: Record, learner: str) -> Iterator[str]:
         inner = dict(given.pop("estimator"))
         learner, given = f"{learner} around {title_of(inner.pop('learner', ''))}", given | inner
     start = given.pop("start", None)
-    settings = (f"{word(k)}={v!r}" for k, v in given.items() if v not in (None, "auto"))
+    told = {k: v for k, v in given.items() if v not in (None, "auto", _UNSTEERED.get(k))}
+    settings = (f"{word(name)}={value!r}" for name, value in told.items())
     yield f"Learned by {', '.join([learner, *settings])}, with seed {record.seed}."
     if start:
         yield "It started from given rules, whose text is in the model's record."

@@ -8,6 +8,7 @@ from ifthen.formats.phrases import label, word
 from ifthen.messages import count
 from ifthen.reporting.evidence import Evidence
 from ifthen.rules.model import Model
+from ifthen.rules.statistics import have_same_rows
 
 _MOST_NAMED = 8
 _WAYS = {
@@ -85,15 +86,7 @@ def origin(model: Model) -> Iterator[str]:
 
 
 def are_training_rows(seen: Evidence) -> bool:
-    """A model holds no rows, but other rows would hardly give every rule the same count."""
-    trained, now = (
-        [
-            each and (each.covered, each.matched)
-            for each in (model.training, *(rule.statistics for rule in model.rules))
-        ]
-        for model in (seen.model, seen.measured)
-    )
-    return bool(seen.model.rules) and trained == now
+    return have_same_rows(seen.model, seen.measured)
 
 
 def notices(seen: Evidence) -> Iterator[Notice]:

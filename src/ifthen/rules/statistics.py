@@ -22,6 +22,18 @@ def measured(model: Model, table: Table, truth: Truth, weights: Floats) -> Model
     return replace(model, blocks=blocks, training=totals_of(truth, weights, n_outputs))
 
 
+def have_same_rows(model: Model, other: Model) -> bool:
+    """A model holds no rows, but other rows would hardly give every rule the same count."""
+    first, second = (
+        [
+            each and (each.covered, each.matched)
+            for each in (own.training, *(rule.statistics for rule in own.rules))
+        ]
+        for own in (model, other)
+    )
+    return bool(model.rules) and first == second
+
+
 def totals_of(truth: Truth, weights: Floats, n_outputs: int) -> Statistics:
     total = float(weights.sum())
     return Statistics(total, total, tuple(_sums(truth, weights, n_outputs).tolist()))
