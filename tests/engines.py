@@ -1,5 +1,6 @@
 """Other systems, each of which runs an exported model on a frame and gives its columns."""
 
+import atexit
 import os
 import shutil
 import sqlite3
@@ -29,6 +30,7 @@ class Database:
                 pytest.skip("No PostgreSQL: IFTHEN_TEST_POSTGRES should hold a connection string.")
             self.connection = psycopg.connect(os.environ["IFTHEN_TEST_POSTGRES"], autocommit=True)
             self.connection.execute("SET jit = off; SET timezone = 'Asia/Tokyo'")
+            atexit.register(self.connection.close)
         else:
             self.connection = {"sqlite": sqlite3, "duckdb": duckdb}[dialect].connect(":memory:")
 

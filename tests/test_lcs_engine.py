@@ -110,7 +110,7 @@ def test_the_population_keeps_its_invariants(system):
 @settings(max_examples=60)
 @given(systems())
 def test_offspring_and_covering_fit_the_row(system):
-    population, guide = system.population, system._examples.guide
+    population, guide = system.population, system._guide
     drafts = np.zeros((3, 20, 3), np.int32)
     for row in system.lesson.rows:
         if niche := plain_match(population, row):

@@ -189,3 +189,44 @@ def test_the_commands(run, rows):
     Path("slip.txt").write_text("\nif pp > 1 then yes else no")
     assert "Rule 1 (line 2) tests 'pp'" in run("refit", "slip.txt", "rows.csv", "-t", "y").err
     assert "such as 1:10" in run("learn", "rows.csv", "-t", "y", "--cost", "3").err
+
+
+def test_how_the_file_was_read_is_stored(run):
+    Path("r.txt").write_text("if age < 25 and day > 2024-02-01 then bad else good")
+    rows = ["20,13/03/2024,bad", "-999,14/03/2024,good", "40,15/03/2024,good"] * 4
+    Path("a.csv").write_text("\n".join(["age,day,risk", *rows]))
+    run("refit", "r.txt", "a.csv", "--target", "risk", "--missing", "-999", "-o", "m.json")
+    new = {"age": [-999, 20, 20], "day": ["01/03/2024", "01/03/2024", "03/01/2024"]}
+    assert ifthen.load("m.json").predict(new).tolist() == ["good", "bad", "good"]
+
+
+def test_a_leading_zero_makes_a_code():
+    rules = RuleSet.parse("if branch = 007 then bad else good")
+    assert rules.predict({"branch": ["007", "7"]}).tolist() == ["bad", "good"]
+
+
+def test_a_second_spelling_of_a_class_is_noticed():
+    X, y, text = (
+        {"x": [0, 1, 2]},
+        ["good", "bad", "bad"],
+        "if x > 1 then {} if x > 0 then bad else good",
+    )
+    with pytest.raises(IfthenError, match="both 'bad' and 'Bad'"):
+        RuleSet.parse(text.format("Bad")).refit(X, y)
+    with pytest.warns(Remark) as remarks:
+        RuleSet.parse(text.format("baad")).refit(X, y)
+    assert "did you mean 'bad'" in str(remarks[0].message)
+
+
+@pytest.mark.parametrize("is_number", [False, True])
+def test_monotone_columns_stay_so(rows, is_number):
+    X, _, score = rows
+    learner = ifthen.ScoredRulesRegressor if is_number else ifthen.ScoredRulesClassifier
+    y = score if is_number else score > 0
+    rules = learner(monotone={"p": "up"}).fit(X, y).rules_
+    for data, rises in ((X, True), (X.assign(p=1 - X.p), False)):
+        again = rules.refit(data, y)
+        answer = again.predict if is_number else lambda X, again=again: again.predict_proba(X)[:, 1]
+        steps = np.diff([answer(X.assign(p=p)) for p in np.linspace(0, 1, 11)], axis=0)
+        assert steps.min() >= 0
+        assert (steps.mean() > 0.02) == rises

@@ -183,3 +183,16 @@ def test_a_notebook_shortens_a_long_model():
     rules = RuleSet.parse(" ".join(f"if x = {n} then a" for n in range(100)) + " else b")
     text = text_of(rules._repr_html_(), "tbody")
     assert re.search(r"39 x = 38 a 61 rows left out; .* else b$", text)
+
+
+def test_fallen_rules_are_named(no_pictures):
+    X, y = {"x": [0, 1] * 50}, ["a", "b"] * 50
+    rules = RuleSet.parse("if x > 0 then b else a").refit(X, y)
+    assert "fallen since training: rule 1." in text_of(ifthen.report(rules, X, ["a"] * 100).html)
+    assert "fallen since" not in text_of(ifthen.report(rules, X, y).html)
+
+
+def test_one_row_does_not_give_its_number_away(no_pictures):
+    rules = RuleSet.parse("predict number if x > 0 then 1000 else 0")
+    page = text_of(ifthen.report(rules, {"x": [1]}, [1777.0]).html)
+    assert "777" not in page

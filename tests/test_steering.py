@@ -2,6 +2,7 @@
 
 import json
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -266,3 +267,12 @@ def test_the_command_line(run, loans, tmp_path):
     assert "--start needs" in learn("--start", "known.txt", "--with", "c45").err
     assert "COLUMN=up" in learn("--monotone", "age").err
     assert learn("--start", "first.json", "-o", "first.json").code == 1
+
+
+@pytest.mark.parametrize(("positive", "way"), [("bad", "up"), ("good", "down")])
+def test_monotone_on_the_command_line_follows_the_positive_class(run, positive, way):
+    rows = (f"{x},{'bad' if x > 30 else 'good'}" for x in list(range(20, 40)) * 5)
+    Path("a.csv").write_text("\n".join(["months,risk", *rows]))
+    options = "--target", "risk", "--positive", positive, "--monotone", f"months={way}"
+    run("learn", "a.csv", *options, "--no-estimate", "-o", "m.json")
+    assert ifthen.load("m.json").predict({"months": [20, 39]}).tolist() == ["good", "bad"]

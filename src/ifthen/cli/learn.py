@@ -96,7 +96,7 @@ def learn(
         if test:
             arguments["test"] = inputs.read_file(test, context.params, targets)[1]
         arguments["task"], estimator = estimators.from_options(source, targets, context.params)
-        steering.steer(estimator, context.params)
+        steering.steer(estimator, source, targets, context.params | {"task": arguments["task"]})
         sizes = _curve(source, targets, estimator, arguments) if curve else None
         if sizes:
             estimator.max_conditions = sizes.smallest_good().record.settings["max_conditions"]

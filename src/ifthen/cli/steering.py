@@ -7,9 +7,10 @@ import typer
 
 import ifthen
 from ifthen.cli.options import optional, repeatable
-from ifthen.messages import IfthenError
+from ifthen.messages import IfthenError, remark
 
 if TYPE_CHECKING:
+    from ifthen.data.sources import Source
     from ifthen.ruleset import RuleSet
 
 Start = Annotated[Path | None, optional("RULES", "Keep these rules: a model file, or text.")]
@@ -17,9 +18,10 @@ Refine = Annotated[bool, typer.Option("--refine", help="Let --start's rules chan
 Monotone = Annotated[
     list[str] | None, repeatable("COLUMN=up|down", "The only way that predictions move with it.")
 ]
+_OPPOSITE = {"up": "down", "down": "up"}
 
 
-def steer(estimator: Any, options: dict[str, Any]) -> None:
+def steer(estimator: Any, source: "Source", targets: list[str], options: dict[str, Any]) -> None:
     if options["refine"] and not options["start"]:
         raise IfthenError("--refine needs rules to start from; name their file with --start.")
     # For several labels, the learner may be inside a transformation.
@@ -30,7 +32,33 @@ def steer(estimator: Any, options: dict[str, Any]) -> None:
         learner.refine = learner.refine or options["refine"]
     if options["monotone"]:
         _require(learner, "monotone", "scored")
-        learner.monotone = dict(map(_trend, options["monotone"]))
+        learner.monotone = _trends(options["monotone"])
+        if options["task"] == "class" and _is_about_first(source, targets[0], options["positive"]):
+            learner.monotone = {name: _OPPOSITE[way] for name, way in learner.monotone.items()}
+
+
+def _trends(given: list[str]) -> dict[str, str]:
+    trends: dict[str, str] = {}
+    for column, way in map(_trend, given):
+        if trends.setdefault(column, way) != way:
+            raise IfthenError(f"--monotone says both up and down for {column!r}.")
+    return trends
+
+
+def _is_about_first(source: "Source", name: str, positive: str | None) -> bool:
+    """The learner's directions are those of the second of two classes."""
+    from ifthen.data.outliers import class_named
+    from ifthen.data.target import target_from
+    from ifthen.data.typist import Typist
+
+    target = target_from(*Typist(source).infer(source.names.index(name)))
+    if len(target.classes) != 2:
+        return False
+    if positive is None:
+        remark(
+            f"--monotone is about the chance of {target.classes[1]!r}; --positive names another."
+        )
+    return positive is not None and class_named(target, positive) == target.classes[0]
 
 
 def _require(learner: Any, name: str, able: str) -> None:

@@ -79,8 +79,12 @@ def conform_table(
     absent = [column.name for column in needed if column.name not in positions]
     if absent:
         raise _absent(absent, source, schema)
-    values = {column.name: typist.conform(positions[column.name], column) for column in needed}
-    return Table(schema, values, source.n_rows)
+    columns, values = schema.by_name(), {}
+    for column in needed:
+        name = column.name
+        columns[name], values[name] = typist.conformed(positions[name], column)
+    as_read = tuple(columns[column.name] for column in schema.columns)
+    return Table(Schema(as_read, schema.inputs, schema.named), values, source.n_rows)
 
 
 def joined(first: Table, second: Table) -> Table:

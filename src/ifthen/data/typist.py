@@ -47,18 +47,21 @@ class Typist:
 
     def conform(self, position: int, column: Column) -> Values:
         """Read a column as `column` says, whatever this batch of it looks like."""
-        raw = self._source.column(position)
-        if extra := self._overrides.gap_codes(self._source.names[position]):
-            column = replace(column, missing=column.missing + extra)
+        return self.conformed(position, column)[1]
+
+    def conformed(self, position: int, column: Column) -> tuple[Column, Values]:
+        """The column too, with the gap codes and the spelling that it was read by."""
+        raw, name = self._source.column(position), self._source.names[position]
+        if extra := self._overrides.gap_codes(name):
+            column = replace(column, missing=tuple(dict.fromkeys(column.missing + extra)))
         if column.is_ordered:
-            return self._ordered(column, raw)[1]
+            return self._ordered(column, raw)
         if column.kind == "boolean":
-            return _booleans(column, as_coded(raw))
+            return column, _booleans(column, as_coded(raw))
         if isinstance(raw, np.ndarray):
             _require_intact_codes(column, raw)
-        return categories.tidy(
-            _as_answers(column, as_coded(raw)), column.exact_case, column.missing
-        )
+        answers = _as_answers(column, as_coded(raw))
+        return column, categories.tidy(answers, column.exact_case, column.missing)
 
     def _infer_text(self, column: Column, text: Text) -> tuple[Column, Values]:
         cells = self._cells(column, text)

@@ -67,9 +67,11 @@ def _with_classes(model: Model, target: Target) -> Model:
     outputs = [spelt[own] if own in spelt else alike.pop(_key(own), own) for own in model.outputs]
     keys = set(map(_key, outputs))
     new = [label for key, label in alike.items() if key not in keys]
+    absent = [own for own in outputs if own not in spelt]
     if new:
-        _require_no_slip(model, [own for own in outputs if own not in spelt], new)
+        _require_no_slip(model, absent, new)
         remark(f"The rules did not name {listing(new)}, which they can now predict.")
+    _check_absent(model, absent, target)
 
     def widened(rule: Rule, filler: float | None) -> Rule:
         own = filler if any(number is not None for number in rule.outcome) else None
@@ -99,6 +101,18 @@ def _require_no_slip(model: Model, absent: list[Label], new: list[Label]) -> Non
                 f"The rules predict {label!r}, which no row has; did you mean {nearest!r}? "
                 "If not, list both after 'predict class'."
             )
+
+
+def _check_absent(model: Model, absent: list[Label], target: Target) -> None:
+    """In written rules, a class that no row has may be a second spelling of another."""
+    present = {_key(label): label for label in target.classes}
+    for label in () if model.record.learner else absent:
+        if _key(label) in present:
+            raise IfthenError(
+                f"The rules predict both {present[_key(label)]!r} and {label!r}; use one spelling."
+            )
+        if nearest := nearest_name(as_text(label), list(map(as_text, target.classes))):
+            remark(f"The rules predict {label!r}, which no row has; did you mean {nearest!r}?")
 
 
 def _key(label: Label) -> str:

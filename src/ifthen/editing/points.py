@@ -1,12 +1,13 @@
 """Points for rules whose outputs add, all fitted together."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from scipy import optimize, sparse, special
 
 from ifthen.editing.rates import Rows
 from ifthen.rules.combining import spoken
+from ifthen.rules.conditions import signs_for
 from ifthen.rules.matching import Chunk, chunks
 from ifthen.rules.model import Block, Link, Outcome, Rule
 from ifthen.rules.statistics import coverage
@@ -20,11 +21,16 @@ _PLACES = 2
 
 
 def fitted_points(
-    blocks: Sequence[Block], rows: Rows, n_outputs: int, link: Link
+    blocks: Sequence[Block],
+    rows: Rows,
+    n_outputs: int,
+    link: Link,
+    trends: Mapping[str, int] | None = None,
 ) -> list[list[Outcome]]:
     """For each block, its rules' outcomes and then its default's. Numbers have no link."""
     design = sparse.vstack([_design(blocks, chunk) for chunk in chunks(rows.table)], format="csr")
     free = _free_terms(blocks, n_outputs, link)
+    signs = _signs(blocks, n_outputs, trends or {})
     is_base = np.array(
         [b.combine == "add" and not rule.conditions for b in blocks for rule in b.with_default]
     )
@@ -32,13 +38,13 @@ def fitted_points(
     if link == "none":
         mean, spread = rows.moments()
         standard = (rows.truth - mean) / (spread or 1)
-        points = _minimise(design, standard, rows.weights, free, ridge, link) * spread
+        points = _minimise(design, standard, rows.weights, free, signs, ridge, link) * spread
         # Every row gets the mean once, from the first block.
         n_first = len(blocks[0].with_default)
         points[n_first - 1 if blocks[0].combine == "add" else 0 : n_first] += mean
     else:
         truth = rows.truth if link == "logistic" else rows.truth[:, None] == np.arange(n_outputs)
-        points = _minimise(design, truth.astype(np.float64), rows.weights, free, ridge, link)
+        points = _minimise(design, truth.astype(np.float64), rows.weights, free, signs, ridge, link)
     digits = rows.digits() if link == "none" else _PLACES
     outcomes = (
         tuple(round(n, digits) + 0.0 if is_free else None for n, is_free in zip(*each, strict=True))
@@ -70,12 +76,25 @@ def _free_terms(blocks: Sequence[Block], n_outputs: int, link: Link) -> Mask:
     return free
 
 
+def _signs(blocks: Sequence[Block], n_outputs: int, trends: Mapping[str, int]) -> Floats:
+    """The sign that each point must have, or 0. A trend speaks of the last output."""
+    rules = (rule for block in blocks for rule in block.with_default)
+    asked = [sum(signs_for(rule.conditions, trends)) for rule in rules]
+    return np.outer(asked, [*[-1.0] * (n_outputs - 1), 1.0])
+
+
 def _own_outputs(block: Block, rule: Rule) -> list[int]:
     return spoken(rule.outcome) if block.combine == "add" and rule.conditions else []
 
 
 def _minimise(
-    design: sparse.csr_array, truth: Floats, weights: Floats, free: Mask, ridge: Floats, link: Link
+    design: sparse.csr_array,
+    truth: Floats,
+    weights: Floats,
+    free: Mask,
+    signs: Floats,
+    ridge: Floats,
+    link: Link,
 ) -> Floats:
     # In these units, common and rare rules are about equally steep.
     units = 1 / np.sqrt(design.T @ weights + ridge)[:, None]
@@ -93,10 +112,12 @@ def _minimise(
         return float(weights @ losses + (pull * points).sum() / 2), (slopes * units)[free]
 
     options = {"maxiter": 1000, "ftol": 1e-13, "gtol": 1e-5}
-    start = np.zeros(free.sum())
-    return points_of(
-        optimize.minimize(objective, start, jac=True, method="L-BFGS-B", options=options).x
+    start, asked = np.zeros(free.sum()), signs[free]
+    bounds = optimize.Bounds(np.where(asked > 0, 0, -np.inf), np.where(asked < 0, 0, np.inf))
+    found = optimize.minimize(
+        objective, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options
     )
+    return points_of(found.x)
 
 
 def _losses(outputs: Floats, truth: Floats, link: Link) -> tuple[Floats, Floats]:

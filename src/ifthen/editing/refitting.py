@@ -15,7 +15,7 @@ from ifthen.editing.detectors import refitted_detectors
 from ifthen.editing.points import fitted_points
 from ifthen.editing.rates import Rows
 from ifthen.formats.phrases import label
-from ifthen.messages import IfthenError, count, listing, remark
+from ifthen.messages import IfthenError, count, listing, name_key, remark
 from ifthen.rules.combining import spoken
 from ifthen.rules.model import Block, Link, Model, Outcome
 from ifthen.rules.schema import Schema
@@ -57,7 +57,7 @@ def _with_outcomes(model: Model, rows: Rows) -> Model:
     block, n_outputs = model.blocks[0], len(model.outputs)
     if len(model.blocks) > 1 or block.combine == "add" or model.link != "none":
         link = _LINKS[model.task]
-        every = fitted_points(model.blocks, rows, n_outputs, link)
+        every = fitted_points(model.blocks, rows, n_outputs, link, _trends(model))
         if model.cutoffs and link != model.link:
             remark("The points are on a new scale, so the cut-off is gone; choose it again.")
             model = replace(model, cutoffs=())
@@ -69,6 +69,17 @@ def _with_outcomes(model: Model, rows: Rows) -> Model:
             block, rows
         )
     return replace(model, blocks=(_giving(block, outcomes),))
+
+
+def _trends(model: Model) -> dict[str, int]:
+    """A model that was learned to be monotone stays so."""
+    ways = {
+        name_key(name): way for name, way in (model.record.settings.get("monotone") or {}).items()
+    }
+    if ways and len(model.outputs) > 2:
+        raise IfthenError("These rules are monotone, which needs two classes; the rows have more.")
+    names = (name for name in model.schema.by_name() if name_key(name) in ways)
+    return {name: 1 if ways[name_key(name)] == "up" else -1 for name in names}
 
 
 def _giving(block: Block, outcomes: Iterable[Outcome]) -> Block:
@@ -108,12 +119,12 @@ def _chances(outcome: Outcome) -> Outcome:
 
 
 def _as_seen(model: Model, table: Table) -> Schema:
-    """Later rows are compared with these."""
-    columns = model.schema.by_name()
+    """Later rows are read as these were, and compared with them."""
+    columns, as_read = model.schema.by_name(), table.schema.by_name()
     for column in model.tested_columns():
         values = table.values[column.name]
         seen = {"categories": categories_in(values), "complete": not gaps(values).any()}
-        columns[column.name] = replace(column, **seen)
+        columns[column.name] = replace(as_read.get(column.name, column), **seen)
     return replace(model.schema, columns=tuple(columns.values()))
 
 

@@ -173,5 +173,5 @@ class _ModelReader:
                 named, actual = (phrases.label(self._outputs[i]) for i in (claimed, decided))
                 raise IfthenError(
                     f"Line {node.meta.line}: the rule says {named}, but its percentages decide "
-                    f"{actual}; change them, or set a cut-off."
+                    f"{actual}; change them, or {'the' if model.cutoffs else 'set a'} cut-off."
                 )

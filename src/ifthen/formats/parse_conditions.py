@@ -1,5 +1,6 @@
 """Reading the conditions and column declarations of the text form."""
 
+import re
 from datetime import datetime
 from typing import Any
 
@@ -82,7 +83,9 @@ class ConditionReader:
     def _comparison(self, name: Token, written: str, value: Token) -> Test:
         column, sign, end = self._column(name), _SIGNS.get(written, written), value_of(value)
         declared = self._columns.get(column)
-        if isinstance(end, str | bool) or (declared and not declared.is_ordered):
+        # As in a table, a leading zero makes a code.
+        is_code = sign in ("=", "!=") and re.fullmatch(r"0\d+", value)
+        if isinstance(end, str | bool) or is_code or (declared and not declared.is_ordered):
             if sign not in ("=", "!="):
                 raise IfthenError(f"{sign} needs a number or a date, but {column!r} is text here.")
             return self._membership(name, "in" if sign == "=" else "not in", value)

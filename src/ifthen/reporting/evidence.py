@@ -21,7 +21,7 @@ from ifthen.evaluation.rare import require_no_class
 from ifthen.evaluation.residuals import number_quality_of, residuals_of
 from ifthen.evaluation.testing import rows_and_answers
 from ifthen.messages import IfthenError, name_key, option, remark
-from ifthen.plots.chances import position_of
+from ifthen.plots.chances import LEAST_ROWS, position_of
 from ifthen.rules import scoring
 from ifthen.rules.metrics import Answers, quality_of
 from ifthen.rules.model import Label, Model
@@ -93,6 +93,8 @@ def quality_on(seen: Evidence) -> AnyQuality | None:
     if not seen.has_answers:
         return None
     if model.task == "number":
+        if len(rows) < LEAST_ROWS:
+            return None
         residuals = residuals_of(model, seen.table, rows, truth.ravel())
         return number_quality_of([residuals], truth.ravel(), _METHOD)
     if model.task == "labels":

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ifthen.checking.falls import judged_records
 from ifthen.formats import model_words
 from ifthen.formats.phrases import label, word
 from ifthen.messages import count
@@ -98,9 +99,23 @@ def notices(seen: Evidence) -> Iterator[Notice]:
             "The page shows what the rules predict for it, and cannot show how often that is right."
             + " Its rows are those that the rules were learned from." * are_training_rows(seen),
         )
+    if fallen := _fallen(seen):
+        yield Notice(
+            f"Precision has fallen since training: {', '.join(fallen)}.",
+            "That is more than chance explains. Either these rows differ from the training rows, "
+            "or the training figure flattered the rule.",
+        )
     if seen.n_skipped:
         left_out = f"{count(seen.n_skipped, 'row')} without an answer"
         yield Notice(f"Left out: {left_out}.", "No figure on this page counts them.", False)
+
+
+def _fallen(seen: Evidence) -> list[str]:
+    records = judged_records(seen.model, seen.measured) if seen.has_answers else []
+    names = (
+        f"rule {r['rule']}" if r["rule"] else "the default" for r in records if r.get("fallen")
+    )
+    return list(dict.fromkeys(names))
 
 
 def _provenance(seen: Evidence) -> Notice:

@@ -1,7 +1,7 @@
 """The tests that rules are made of. A gap fails a test unless the test says otherwise."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import reduce
 
 from msgspec.structs import replace
@@ -93,6 +93,17 @@ Condition = Test | AtLeast
 def tests_in(conditions: Iterable[Condition]) -> Iterator[Test]:
     for condition in conditions:
         yield from condition.tests if isinstance(condition, AtLeast) else (condition,)
+
+
+def signs_for(conditions: Iterable[Condition], trends: Mapping[str, int]) -> set[int]:
+    """The signs that monotone columns, each 1 or -1, ask of a rule's points."""
+    return {
+        side * trends[test.column]
+        for test in tests_in(conditions)
+        if isinstance(test, Interval) and test.column in trends
+        for side, end in ((1, test.low), (-1, test.high))
+        if end is not None
+    }
 
 
 def negate(condition: Condition) -> Condition:

@@ -11,7 +11,7 @@ from ifthen.learners.steering.options import TRENDS, Steered
 from ifthen.learners.steering.reading import Written, written_rules
 from ifthen.learners.training import ClassTraining, Training
 from ifthen.messages import IfthenError, count, find_name, remark
-from ifthen.rules.conditions import Category, Condition, Interval, tests_in
+from ifthen.rules.conditions import Category, Condition, signs_for, tests_in
 from ifthen.rules.matching import meeting
 from ifthen.rules.table import Floats, Mask, Table
 
@@ -82,14 +82,8 @@ class Steer:
         return int((counts / self.training.class_counts.clip(min=1e-300)).argmax())
 
     def signs(self, conditions: Iterable[Condition]) -> set[int]:
-        """The signs that the monotone columns ask of a rule's points. It cannot have both."""
-        return {
-            side * self.trends[test.column]
-            for test in tests_in(conditions)
-            if isinstance(test, Interval) and test.column in self.trends
-            for side, end in ((1, test.low), (-1, test.high))
-            if end is not None
-        }
+        """A rule cannot have both."""
+        return signs_for(conditions, self.trends)
 
     def _are_enough(self, rows: Mask) -> bool:
         return bool(self.weights[rows].sum() >= self.least_rows)
