@@ -51,6 +51,15 @@ def from_pandas(series: "pd.Series[Any]") -> Raw:
     return from_arrow(pa.array(series))
 
 
+def from_cell(cell: Any) -> Raw:
+    """A column of one row. For the usual cells, pandas would take longer than the prediction."""
+    if type(cell) is str:
+        return Text(np.zeros(1, np.int32), pa.array([cell], pa.large_string(), from_pandas=False))
+    if isinstance(cell, float | int):
+        return from_numpy(np.array([cell]))
+    return from_pandas(pd.Series([cell]))
+
+
 def from_arrow(array: Any) -> Raw:
     kind, types = array.type, pa.types
     if types.is_dictionary(kind):

@@ -11,11 +11,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ifthen.data.raw import Raw, from_arrow, from_numpy, from_pandas
+from ifthen.data.raw import Raw, from_arrow, from_cell, from_numpy, from_pandas
 from ifthen.messages import IfthenError, listing
 
 # The key in `DataFrame.attrs` under which `read` notes how a file spelt its values.
 SPELLINGS = "ifthen"
+_PLAIN = (str, float, int)
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,7 @@ def source_of(data: Any) -> Source:
     if hasattr(data, "__arrow_c_stream__") and len(getattr(data, "shape", (0, 0))) == 2:
         return arrow_source(pa.table(data))
     if isinstance(data, Mapping):
-        is_one_row = all(np.ndim(value) == 0 for value in data.values())
-        return _pandas_source(pd.DataFrame([data] if is_one_row else dict(data)))
+        return _mapping_source(data)
     if isinstance(data, Sequence):
         return _list_source(data)
     return _array_source(data if isinstance(data, np.ma.MaskedArray) else np.asarray(data))
@@ -81,6 +81,16 @@ def _pandas_source(frame: pd.DataFrame) -> Source:
         frame = frame.copy(deep=False)
         frame.attrs = {}
     return Source(names, len(frame), lambda i: from_pandas(frame[labels[i]]), named, spellings)
+
+
+def _mapping_source(data: Mapping[Any, Any]) -> Source:
+    """One row, or columns."""
+    cells = list(data.values())
+    if not all(isinstance(cell, _PLAIN) or np.ndim(cell) == 0 for cell in cells):
+        return _pandas_source(pd.DataFrame(dict(data)))
+    if set(map(type, data)) != {str}:
+        return _pandas_source(pd.DataFrame([data]))
+    return Source(tuple(data), 1, lambda i: from_cell(cells[i]), True)
 
 
 def _list_source(rows: Sequence[Any]) -> Source:

@@ -36,6 +36,12 @@ class Chunk:
 
     def first_fit(self, rules: Sequence[Rule]) -> Indices:
         """For each row, the position of the first rule that fits, or `len(rules)`."""
+        if self.n_rows == 1:
+            # A lone row can stop at the first condition that fails, and the first rule that fits.
+            fitting = (
+                at for at, rule in enumerate(rules) if all(map(self._meets, rule.conditions))
+            )
+            return np.array([next(fitting, len(rules))])
         # Each row counts the rules that it passes by, in binary: digit d flips at every 2 ** d.
         digits = list(np.zeros((len(rules).bit_length(), len(self._every_row)), np.uint8))
         undecided = self._every_row.copy()
