@@ -2,10 +2,14 @@ import json
 import os
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import ifthen
 from ifthen import IfthenError, RuleSet
+
+# Learned from generated rows. Neither these files nor their answers may ever be made anew.
+MODELS = Path(__file__).parent / "models"
 
 
 @pytest.fixture
@@ -22,12 +26,30 @@ def test_a_saved_model_opens_whole(saved):
 
 
 def test_a_file_of_format_1_opens_whole(tmp_path):
-    path = Path(__file__).parent / "models" / "format-1.json"
+    path = MODELS / "format-1.json"
     rules = ifthen.load(path)
     rows = {"income": [20, 90, 90], "age": [50, 20, 20], "home": ["own", "rent", "own"]}
     assert rules.predict(rows).tolist() == ["refuse", "refuse", "accept"]
     rules.save(tmp_path / "again.json")
     assert json.loads((tmp_path / "again.json").read_text()) == json.loads(path.read_text())
+
+
+@pytest.mark.filterwarnings("ignore::ifthen.Remark")
+@pytest.mark.parametrize("path", sorted(MODELS.glob("*.json")), ids=lambda path: path.stem)
+def test_a_kept_model_of_each_kind_predicts_as_it_did(path, tmp_path):
+    lines = map(json.loads, (MODELS / "answers.jsonl").read_text().splitlines())
+    answers = {line["method"]: line["answers"] for line in lines if line["model"] == path.stem}
+    assert "predict" in answers
+    kept = ifthen.load(path)
+    kept.save(tmp_path / "again.json")
+    assert ifthen.load(tmp_path / "again.json") == kept
+    for rules in (kept, RuleSet.parse(str(kept))):
+        for method, expected in answers.items():
+            found = getattr(rules, method)(ifthen.read(MODELS / "rows.csv"))
+            if found.dtype.kind == "f":
+                np.testing.assert_allclose(found, expected, rtol=0, atol=1e-8)
+            else:
+                assert found.tolist() == expected
 
 
 def test_a_newer_format_is_refused_before_it_is_read(tmp_path):
