@@ -9,7 +9,7 @@ from datetime import datetime
 from lark import Lark, Token, Tree, UnexpectedInput
 
 from ifthen.formats.phrases import WORD
-from ifthen.messages import IfthenError, nearest_name
+from ifthen.messages import IfthenError, listing, nearest_name
 from ifthen.rules.model import Label
 from ifthen.rules.schema import BOOLEANS
 
@@ -19,13 +19,16 @@ _KEYWORDS = (
     "missing"
 )
 # What word processors make of quotes and minus signs. Plain strings and comments match first, so
-# that they stay as they are.
+# that they stay as they are. An unclosed quote takes its line, which is then searched only once.
 _TYPOGRAPHY = re.compile(
     r'"(?:[^"\\\n]|\\.)*"|#[^\n]*'
     r'|[\u201c-\u201e](?P<double>[^\u201c\u201d"\n]*)[\u201c\u201d"]'
     r"|['\u2018\u2019](?P<single>.*?)['\u2019](?!\w)"
     r"|(?P<minus>[\u2212\u2013])"
+    r"""|["'\u2018\u2019\u201c-\u201e].*"""
 )
+MOST_CHARACTERS = 100_000_000
+MOST_DIGITS = 1000
 
 # Keywords are only looked for where one can stand, so a column may be called `weight`.
 _GRAMMAR = rf"""
@@ -90,10 +93,31 @@ _GRAMMAR = rf"""
 
 @functools.cache
 def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", propagate_positions=True)
+    checks = dict.fromkeys(("NUMBER", "PERCENT"), _short) | {"STRING": _readable}
+    return Lark(_GRAMMAR, parser="lalr", propagate_positions=True, lexer_callbacks=checks)
+
+
+def _short(number: Token) -> Token:
+    if len(number) > MOST_DIGITS:
+        raise IfthenError(f"Line {number.line}: a number may have up to {MOST_DIGITS:,} digits.")
+    return number
+
+
+def _readable(string: Token) -> Token:
+    try:
+        # Half of a surrogate pair passes as JSON, but can be neither printed nor saved.
+        name_of(string).encode()
+    except ValueError:
+        raise IfthenError(
+            f"Line {string.line}: {listing([string[1:-1]])} has an escape that stands for no "
+            "character; write a backslash as two."
+        ) from None
+    return string
 
 
 def syntax_tree(text: str) -> Tree[Token]:
+    if len(text) > MOST_CHARACTERS:
+        raise IfthenError(f"Rule text may have up to {MOST_CHARACTERS:,} characters.")
     text = _TYPOGRAPHY.sub(_plain, re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")))
     try:
         return _parser().parse(text)
@@ -121,7 +145,7 @@ def _hint(found: str, expected: Collection[str]) -> str:
 
 
 def name_of(token: Token) -> str:
-    return str(json.loads(token) if token.type == "STRING" else token)
+    return str(json.loads(token, strict=False) if token.type == "STRING" else token)
 
 
 def value_of(token: Token) -> Label | datetime:

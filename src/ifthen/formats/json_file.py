@@ -2,6 +2,7 @@
 
 import msgspec
 
+from ifthen.data.nesting import MOST_LEVELS, is_too_deep
 from ifthen.messages import IfthenError
 from ifthen.rules.model import Model
 
@@ -22,6 +23,8 @@ def to_json(model: Model) -> bytes:
 
 
 def from_json(content: bytes, name: str) -> Model:
+    if is_too_deep(content):
+        raise IfthenError(f"{name} is nested over {MOST_LEVELS} deep, and is not an ifthen model.")
     try:
         envelope = msgspec.json.decode(content, type=_Envelope)
         if envelope.format != FORMAT or envelope.format_version < 1:
@@ -32,6 +35,6 @@ def from_json(content: bytes, name: str) -> Model:
                 f"this one reads up to format {FORMAT_VERSION}, so upgrade ifthen to open it."
             )
         return msgspec.json.decode(envelope.model, type=Model)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
         problem = str(error).rstrip(".")
         raise IfthenError(f"{name} is damaged or is not an ifthen model: {problem}.") from error

@@ -9,9 +9,10 @@ from ifthen.formats.text import to_text
 from ifthen.messages import IfthenError
 from ifthen.rules.model import Model
 
+MOST_BYTES = 1_000_000_000
 _TEXT_SUFFIXES = (".txt", ".text", ".rules")
 # Other files are given by mistake, and their first line is not a slip in a rule.
-_SIGN_OF_RULES = re.compile(r"(?im)^\s*(predict|combine|if|else|base)\s|\sthen\s")
+_SIGN_OF_RULES = re.compile(r"(?im)^[^\S\n]*(predict|combine|if|else|base)\s|\sthen\s")
 
 
 def names_text(path: Path) -> bool:
@@ -24,6 +25,8 @@ def content_for(model: Model, path: Path) -> bytes:
 
 def model_in(content: bytes, name: str) -> tuple[Model, tuple[int, ...]]:
     """The model, whatever its file is called, and the line of each rule if it is text."""
+    if len(content) > MOST_BYTES:
+        raise IfthenError(f"{name} is over {MOST_BYTES / 1e9:g} GB, the limit for a model.")
     # Windows PowerShell writes UTF-16 when output is sent to a file.
     is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     encoding = "utf-16" if is_wide else "utf-8-sig"

@@ -15,6 +15,9 @@ from ifthen.rules.model import ANOMALY, Block, Label, Model, Rule, Task
 from ifthen.rules.schema import Schema
 from ifthen.rules.scoring import favoured
 
+# Every rule holds a number for every class, so a short text can describe a huge model.
+MOST_OUTCOMES = 50_000_000
+
 
 def from_text(text: str) -> Model:
     return with_lines(text)[0]
@@ -59,6 +62,18 @@ def _at(node: Any) -> Iterator[None]:
 
 def _rule_nodes(block: Any) -> list[Any]:
     return [n for n in block.children if getattr(n, "data", "") in ("base", "rule", "default")]
+
+
+def _check_size(blocks: list[Any], n_outputs: int) -> None:
+    n_outcomes = 0
+    for block in blocks:
+        sets = block.children[0] if block.data == "block" else None
+        n_outcomes += max(len(_rule_nodes(block)), 1) * (len(sets.children) if sets else n_outputs)
+    if n_outcomes > MOST_OUTCOMES:
+        raise IfthenError(
+            f"Rules times classes come to {n_outcomes:,}, over the limit of {MOST_OUTCOMES:,}; "
+            "if the rules give a number, begin with 'predict number'."
+        )
 
 
 def _heading(header: Any, blocks: list[Any]) -> tuple[Task, str | None, tuple[Label, ...]]:
@@ -115,6 +130,7 @@ class _ModelReader:
                     link = node.children[0].lower()
                 else:
                     cutoffs[outcomes.position(node.children[0])] = float(node.children[1])
+        _check_size(written, len(self._outputs))
         blocks = tuple(map(self._block, written))
         schema, cuts = self._conditions.schema(), outcomes.spread(cutoffs) if cutoffs else ()
         model = Model(schema, self._task, self._target, self._outputs, blocks, link, cuts)

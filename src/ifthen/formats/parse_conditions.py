@@ -49,11 +49,17 @@ class ConditionReader:
         self._columns[name_of(name)] = Column(name_of(name), **fields)
 
     def conditions(self, node: Any) -> tuple[Condition, ...]:
-        return merge(map(self._condition, node.children))
+        # Column by column, since merging all at once would compare every pair.
+        groups: dict[str | int, list[Condition]] = {}
+        for at, one in enumerate(map(self._condition, node.children)):
+            groups.setdefault(at if isinstance(one, AtLeast) else one.column, []).append(one)
+        return tuple(merged for group in groups.values() for merged in merge(group))
 
     def _condition(self, node: Any) -> Condition:
         if node.data == "at_least":
             least, *tests = node.children
+            if not isinstance(value_of(least), int):
+                raise IfthenError(f"'at least' needs a whole number, not {least}.")
             return AtLeast(int(least), tuple(map(self._test, tests)))
         return self._test(node)
 

@@ -1,5 +1,6 @@
 """Reading what rules conclude: classes, labels, label sets and numbers."""
 
+import math
 from collections.abc import Iterator
 from datetime import datetime
 from decimal import Decimal
@@ -16,6 +17,8 @@ from ifthen.rules.model import Label, LabelSet, Outcome, Task
 
 def label_of(token: Token) -> Label:
     value = value_of(token)
+    if isinstance(value, float) and math.isinf(value):
+        raise IfthenError(f"{listing([str(token)])} is too large a number; quote it as a name.")
     return str(token) if isinstance(value, datetime) else value
 
 

@@ -22,7 +22,7 @@ _SOUND_LINE = rf"^(?:{_VALUE})(?:,(?:{_VALUE}))*(?:%.*)?$"
 _PLAIN_FIELD = r"""\s*(?:\d+\s+)?(?:'[^',\\]*'\s*|"[^",\\]*"\s*|[^'",%]*)"""
 _PLAIN_LINE = rf"^{_PLAIN_FIELD}(?:,{_PLAIN_FIELD})*$"
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
-_NOMINAL = re.compile(rf"\{{((?:{_QUOTED}|[^}}])*+)\}}")
+_NOMINAL = re.compile(rf"""\{{((?:{_QUOTED}|\\['"\\]|[^}}])*+)\}}""")
 _DATE_PARTS = {"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%m"}
 _DATE_PARTS |= {"dd": "%d", "d": "%d", "HH": "%H", "H": "%H", "mm": "%M", "ss": "%S", "'": ""}
 
