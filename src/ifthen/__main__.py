@@ -1,3 +1,3 @@
-from ifthen.cli.main import main
+from ifthen.cli import start
 
-main()
+start()

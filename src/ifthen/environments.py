@@ -5,10 +5,14 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from gymnasium import Env, spaces
 
+from ifthen import extras
 from ifthen.datasets import make_multiplexer
 from ifthen.messages import IfthenError
+
+extras.require("rl", "gymnasium")
+
+from gymnasium import Env, spaces  # noqa: E402
 
 Cell = tuple[int, int]
 Step = tuple[Any, float, bool, bool, dict[str, Any]]

@@ -81,7 +81,9 @@ def main() -> None:
     try:
         with warnings.catch_warnings():
             terminal.show_remarks()
-            app(prog_name="ifthen")
+            _run()
+    except BrokenPipeError:
+        sys.exit(1)
     except Exception as error:
         if os.environ.get("IFTHEN_DEBUG"):
             raise
@@ -89,6 +91,23 @@ def main() -> None:
         sys.exit(1)
     finally:
         messages.name_flags = False
+
+
+def _run() -> None:
+    try:
+        app(prog_name="ifthen")
+    finally:
+        _flush()
+
+
+def _flush() -> None:
+    """Meet a full disk or a closed pipe now. As Python exits, it would print the exception."""
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
 
 
 def _sentence(error: Exception) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 
-from ifthen import progress
+from ifthen import extras, progress
 from ifthen.learners import settings
 from ifthen.learners.base import Seed
 from ifthen.learners.finishing import record_of
@@ -62,6 +62,7 @@ class XCSAgent:
 
     def learn(self, env: "Env[Any, Any]", steps: int) -> Self:
         """Take so many steps, going on from any earlier learning, and update `rules_`."""
+        extras.require("rl", "gymnasium")
         settings.check(self._settings, self)
         settings.require("steps", steps, settings.whole(1))
         if not hasattr(env, "action_space"):
