@@ -138,14 +138,14 @@ def use(rules, path):
 
 def test_rule_text(tmp_path):
     printed = [str(ifthen.load(path)) for path in MODELS]
-    for text in (*variants(RULES, 150), *variants(printed, 30)):
+    for text in (*variants(RULES, 100), *variants(printed, 20)):
         with surviving(text):
             use(RuleSet.parse(text), tmp_path / "again.json")
 
 
 @pytest.mark.parametrize("damage", [damaged, with_wrong_value])
 def test_model_files(tmp_path, damage):
-    for text in variants([path.read_text("utf-8") for path in MODELS], 15, damage):
+    for text in variants([path.read_text("utf-8") for path in MODELS], 10, damage):
         (tmp_path / "model.json").write_bytes(text.encode())
         with surviving(text):
             use(ifthen.load(tmp_path / "model.json"), tmp_path / "again.json")

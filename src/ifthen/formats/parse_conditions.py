@@ -113,8 +113,10 @@ class ConditionReader:
 
     def _column(self, token: Token) -> str:
         """A model that was learned knows which columns there are."""
-        name, names = name_of(token), [*self._columns, *self._known.inputs]
-        return find_name(name, list(dict.fromkeys(names))) if self._known.inputs else name
+        name = name_of(token)
+        if not self._known.inputs or name in self._columns:
+            return name
+        return find_name(name, list(dict.fromkeys([*self._columns, *self._known.inputs])))
 
     def _remark_on_unseen(self, name: str, values: list[str], line: int | None) -> None:
         column = self._columns[name]
