@@ -31,4 +31,4 @@ if __name__ == "__main__":
     every = customers(2005, np.random.default_rng(0))
     every[:2000].to_csv(folder / "generated-churn.csv", index=False)
     every[2000:].drop(columns="churned").to_csv(folder / "generated-new.csv", index=False)
-    print(f"Wrote generated customers, none of them real, to {folder}.")
+    print(f"Wrote generated customers, none of them real, to {folder.resolve()}")

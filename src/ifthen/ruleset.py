@@ -284,7 +284,9 @@ class RuleSet(Sequence[RuleView]):
 def load(path: str | os.PathLike[str]) -> RuleSet:
     """Open a model file, JSON or text. It holds data only, so no code runs."""
     try:
-        content = Path(path).expanduser().read_bytes()
+        with Path(path).expanduser().open("rb") as stream:
+            model_file.require_size(os.fstat(stream.fileno()).st_size, str(path))
+            content = stream.read()
     except OSError as error:
         raise IfthenError(f"Cannot read {path}: {error.strerror}.") from error
     return RuleSet(*model_file.model_in(content, str(path)))

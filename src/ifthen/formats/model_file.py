@@ -23,10 +23,13 @@ def content_for(model: Model, path: Path) -> bytes:
     return f"{to_text(model)}\n".encode() if names_text(path) else json_file.to_json(model)
 
 
+def require_size(n_bytes: int, name: str) -> None:
+    if n_bytes > MOST_BYTES:
+        raise IfthenError(f"{name} is over {MOST_BYTES / 1e9:g} GB, the limit for a model.")
+
+
 def model_in(content: bytes, name: str) -> tuple[Model, tuple[int, ...]]:
     """The model, whatever its file is called, and the line of each rule if it is text."""
-    if len(content) > MOST_BYTES:
-        raise IfthenError(f"{name} is over {MOST_BYTES / 1e9:g} GB, the limit for a model.")
     # Windows PowerShell writes UTF-16 when output is sent to a file.
     is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     encoding = "utf-16" if is_wide else "utf-8-sig"

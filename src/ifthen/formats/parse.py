@@ -19,10 +19,6 @@ from ifthen.rules.scoring import favoured
 MOST_OUTCOMES = 50_000_000
 
 
-def from_text(text: str) -> Model:
-    return with_lines(text)[0]
-
-
 def with_lines(text: str) -> tuple[Model, tuple[int, ...]]:
     """The model, and the line on which each of its rules begins."""
     header, settings, written = _parts(text)
