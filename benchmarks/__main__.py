@@ -41,7 +41,7 @@ def parse_options() -> argparse.Namespace:
     add("--learners", **names, choices=LEARNERS, help="only these learners: %(choices)s")
     add("--seeds", type=positive, default=1, metavar="N", help="average over N splits or samples")
     add("--folds", type=positive, metavar="N", help="only the first N folds of each table")
-    add("--rows", type=positive, nargs="+", metavar="N", help="for scale: the sizes to fit")
+    add("--rows", type=positive, nargs="+", metavar="N", help="for scale and streaming: the sizes")
     sizes = {"type": int, "nargs": "+", "metavar": "N", "choices": multiplexers.PROBLEMS}
     add("--bits", **sizes, help="for multiplexers: %(choices)s")
     add("--csv", type=output_file, metavar="FILE", help="save the raw figures")

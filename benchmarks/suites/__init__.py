@@ -19,6 +19,7 @@ from benchmarks.suites import (
     regression,
     scale,
     small,
+    streaming,
     trepan,
 )
 
@@ -30,6 +31,7 @@ SUITES = {
     "noise": noise,
     "passes": passes,
     "scale": scale,
+    "streaming": streaming,
     "commands": commands,
     "lcs-speed": lcs_speed,
     "multiplexers": multiplexers,

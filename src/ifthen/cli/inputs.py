@@ -34,17 +34,30 @@ _COLUMN_LISTS = ("ignore", "keep", "categorical", "numeric")
 def read_file(
     path: Path, options: Mapping[str, Any], expected: Iterable[str]
 ) -> tuple[pa.Table, Source]:
-    layout = Layout(**{name: options[name] for name in _LAYOUT}, expected=tuple(expected))
-    cells = read_cells(path, layout)
+    cells = read_cells(path, _layout(options, expected))
     return cells.table, arrow_source(*cells)
+
+
+def _layout(options: Mapping[str, Any], expected: Iterable[str]) -> Layout:
+    return Layout(**{name: options[name] for name in _LAYOUT}, expected=tuple(expected))
+
+
+def layout_for(model: Model, options: Mapping[str, Any]) -> Layout:
+    return _layout(options, [column.name for column in model.schema.columns if model.schema.named])
 
 
 def read_for(
     model: Model, path: Path, options: Mapping[str, Any], lines: Sequence[int] = ()
 ) -> tuple[pa.Table, Source, Overrides]:
     """New rows for a model. `lines` are its rule set's."""
-    expected = [column.name for column in model.schema.columns] if model.schema.named else []
-    cells, source = read_file(path, options, expected)
+    cells = read_cells(path, layout_for(model, options))
+    return cells.table, *prepared(model, arrow_source(*cells), options, lines)
+
+
+def prepared(
+    model: Model, source: Source, options: Mapping[str, Any], lines: Sequence[int]
+) -> tuple[Source, Overrides]:
+    """The source, checked against the model, and what the options say about its cells."""
     if not source.named and set(source.names) == {*model.schema.inputs, model.target}:
         # It has no header, but is laid out as the training file was, target included.
         source = replace(source, named=True)
@@ -52,7 +65,7 @@ def read_for(
     spelling = options["decimal"], options["date_order"]
     overrides = resolve_overrides(source.names, (), (), missing, *spelling)
     check_source(model, source, overrides, lines)
-    return cells, source, overrides
+    return source, overrides
 
 
 def read_for_folds(

@@ -1,5 +1,6 @@
 """`ifthen predict`."""
 
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -34,25 +35,22 @@ def predict(
     as_json: options.Json = False,
 ) -> None:
     """Add a prediction, and any probabilities, to each row of a table."""
-    from ifthen.cli import inputs, scored
-    from ifthen.data.tables import conform_table
-    from ifthen.evaluation.drift import remark_on_novelties
+    from ifthen.cli import scored, streaming
     from ifthen.formats import writers
 
     if output:
         atomic.require_place(output, [data, model])
     write = writers.writer_for(output, as_json, verbatim)
     rules = ifthen.load(model)
-    saved = rules.model
     with terminal.working(f"Predicting for {data.name!r}"):
-        cells, source, overrides = inputs.read_for(saved, data, context.params, rules.lines)
-        table = conform_table(source, saved.schema, saved.tested_columns(), overrides)
-        remark_on_novelties(saved, table)
-        result = scored.with_predictions(cells, saved, table, explain)
+        rows = streaming.NewRows(rules.model, data, context.params, rules.lines)
+        rest = (scored.with_predictions(c, rules.model, table, explain) for c, table in rows)
+        # The first batch is scored before anything is written, while progress may still show.
+        results = chain([next(rest)], rest)
         if output:
             with atomic.writing(output) as stream:
-                write(result, stream)
+                write(results, stream)
     if output:
-        terminal.say(f"Wrote {count(result.num_rows, 'prediction')} to {output}.")
+        terminal.say(f"Wrote {count(rows.n_rows, 'prediction')} to {output}.")
     else:
-        write(result, typer.get_binary_stream("stdout"))
+        write(results, typer.get_binary_stream("stdout"))

@@ -3,22 +3,24 @@
 from ifthen.messages import count, listing, remark
 from ifthen.rules.model import Model
 from ifthen.rules.schema import Column, category_key
-from ifthen.rules.table import Coded, Table, gaps
+from ifthen.rules.table import Coded, Table, Values, gaps
 
 
 def remark_on_novelties(model: Model, table: Table) -> None:
     for column in model.tested_columns():
         values = table.values[column.name]
-        if isinstance(values, Coded) and column.categories:
-            _remark_on_unseen(column, values)
-        if column.complete and (n_gaps := int(gaps(values).sum())):
-            effect = (
-                "that may raise the alarm" if model.task == "anomaly" else "a test on a gap fails"
-            )
-            remark(
-                f"Column {column.name!r} has {count(n_gaps, 'gap')}, and had none in training; "
-                f"{effect}."
-            )
+        remark_on_column(model, column, values, int(gaps(values).sum()))
+
+
+def remark_on_column(model: Model, column: Column, values: Values | None, n_gaps: int) -> None:
+    if isinstance(values, Coded) and column.categories:
+        _remark_on_unseen(column, values)
+    if column.complete and n_gaps:
+        effect = "that may raise the alarm" if model.task == "anomaly" else "a test on a gap fails"
+        remark(
+            f"Column {column.name!r} has {count(n_gaps, 'gap')}, and had none in training; "
+            f"{effect}."
+        )
 
 
 def _remark_on_unseen(column: Column, coded: Coded) -> None:

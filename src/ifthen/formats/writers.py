@@ -1,7 +1,9 @@
 """Writing a table in the format that its file name asks for."""
 
 import gzip
-from collections.abc import Callable, Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -14,10 +16,11 @@ from ifthen.data.raw import as_text
 from ifthen.messages import IfthenError, count, remark
 
 # A table, or one or more batches, of which only one is in memory at a time.
-Rows: TypeAlias = pa.Table | Iterator[pa.RecordBatch]
+Rows: TypeAlias = pa.Table | Iterator[pa.Table | pa.RecordBatch]
 Writer = Callable[[Rows, Any], None]
 
 _BATCH_ROWS = 65_536
+_MOST_PENDING = 4
 _FORMULA = r"^(?:\s*[=+\-@]|[\t\r])"
 # Signed numbers, and signs alone, do nothing in a spreadsheet.
 _HARMLESS = r"^ *(?:[+-]+|[+-]\p{Sc}?[\d.,' ]*(?:[eE][+-]?\d+|(?i:inf))?[%\p{Sc}]?) *$"
@@ -46,20 +49,42 @@ def _write_gzipped(write: Writer, rows: Rows, stream: Any) -> None:
         write(rows, packed)
 
 
-def _batches(rows: Rows) -> tuple[pa.Schema, Iterable[pa.RecordBatch]]:
-    if isinstance(rows, pa.Table):
-        return rows.schema, rows.to_batches(_BATCH_ROWS)
-    first = next(rows)
-    return first.schema, chain([first], rows)
+def _batches(rows: Rows) -> tuple[pa.Schema, Iterator[pa.RecordBatch]]:
+    parts = iter([rows]) if isinstance(rows, pa.Table) else rows
+    first = next(parts)
+    return first.schema, chain.from_iterable(map(_pieces, chain([first], parts)))
+
+
+def _pieces(part: pa.Table | pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+    yield from part.to_batches(_BATCH_ROWS) if isinstance(part, pa.Table) else [part]
 
 
 def _write_parquet(rows: Rows, stream: Any) -> None:
     import pyarrow.parquet as pq
 
     schema, batches = _batches(rows)
-    with pq.ParquetWriter(stream, schema) as writer:
+    first = next(batches, pa.RecordBatch.from_pylist([], schema))
+    coded = [name for at, name in enumerate(schema.names) if _repeats(first.column(at))]
+    with pq.ParquetWriter(stream, schema, use_dictionary=coded) as writer:
+        _write_behind(writer.write_batch, chain([first], batches))
+
+
+def _write_behind(write: Callable[[Any], None], batches: Iterator[pa.RecordBatch]) -> None:
+    """In order, on another thread, while this one makes the next few."""
+    pending: deque[Future[None]] = deque()
+    with ThreadPoolExecutor(1) as thread:
         for batch in batches:
-            writer.write_batch(batch)
+            pending.append(thread.submit(write, batch))
+            if len(pending) > _MOST_PENDING:
+                pending.popleft().result()
+        for written in pending:
+            written.result()
+
+
+def _repeats(column: pa.Array) -> bool:
+    """A dictionary of numbers that seldom repeat takes most of the time, and saves no space."""
+    is_number = pa.types.is_integer(column.type) or column.type in (pa.float32(), pa.float64())
+    return not is_number or len(column.unique()) <= len(column) / 4
 
 
 def _write_json(rows: Rows, stream: Any, lines: bool) -> None:

@@ -9,10 +9,10 @@ import pyarrow as pa
 
 from ifthen.data.files import c45
 from ifthen.data.files.arff import read_arff
-from ifthen.data.files.columns import named_table
 from ifthen.data.files.declared import Attribute
 from ifthen.data.files.delimited import read_delimited
 from ifthen.data.files.layout import Cells, Layout
+from ifthen.data.files.parquet import MARK, Parquet
 from ifthen.data.files.records import read_json
 from ifthen.data.files.source import plain_path, read_bytes, read_lines
 from ifthen.messages import IfthenError, option
@@ -45,15 +45,15 @@ def find_cells(opened: Cells | Loose, layout: Layout) -> Cells:
 
 
 def open_file(path: str | os.PathLike[str], layout: Layout) -> Cells | Loose:
-    file = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's raises for a name like ~draft.csv)
+    file = _expanded(path)
     data = read_bytes(file)
     suffix = plain_path(file).suffix.lower()
     if data.startswith(_WORKBOOK_STARTS) or suffix in _WORKBOOK_SUFFIXES:
         return Loose(data, file.name)
     if layout.sheet is not None:
         raise IfthenError(f"{file.name} has no sheets; leave out {option('sheet', layout.sheet)}.")
-    if suffix in {".parquet", ".pq"} or (data.startswith(b"PAR1") and data.endswith(b"PAR1")):
-        return Cells(_read_parquet(data, file.name), True)
+    if _is_parquet(suffix, data, data):
+        return Cells(Parquet(data, file.name).whole(), True)
     if suffix == ".names":
         return Cells(_read_from_names(file, layout), True)
     is_arff = suffix == ".arff" or _ARFF_START.match(data)
@@ -66,6 +66,30 @@ def open_file(path: str | os.PathLike[str], layout: Layout) -> Cells | Loose:
     if suffix in {".data", ".test"} and (attributes := _declared_beside(file, layout)):
         return Cells(c45.read_c45(lines, file.name, attributes), True)
     return Loose(lines, file.name)
+
+
+def open_parquet(path: str | os.PathLike[str], layout: Layout) -> Parquet | None:
+    """None for another format, a pipe, gzip, and whatever `read_cells` has to complain about."""
+    file = _expanded(path)
+    suffix = file.suffix.lower()
+    try:
+        if layout.sheet is not None or suffix in _WORKBOOK_SUFFIXES or not file.is_file():
+            return None
+        with file.open("rb") as stream:
+            start = stream.read(len(MARK))
+            stream.seek(-len(MARK), os.SEEK_END)
+            end = stream.read()
+    except OSError:
+        return None
+    return Parquet(file, file.name) if start == MARK and _is_parquet(suffix, start, end) else None
+
+
+def _is_parquet(suffix: str, start: bytes, end: bytes) -> bool:
+    return suffix in {".parquet", ".pq"} or (start.startswith(MARK) and end.endswith(MARK))
+
+
+def _expanded(path: str | os.PathLike[str]) -> Path:
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's raises for a name like ~draft.csv)
 
 
 def _declared_beside(file: Path, layout: Layout) -> list[Attribute] | None:
@@ -90,13 +114,3 @@ def _read_from_names(names: Path, layout: Layout) -> pa.Table:
         raise IfthenError(f"{names.name} has no .data file beside it; put the two in one folder.")
     lines = read_lines(read_bytes(file), file.name, layout.encoding)
     return c45.read_c45(lines, file.name, attributes)
-
-
-def _read_parquet(data: bytes, name: str) -> pa.Table:
-    import pyarrow.parquet as pq
-
-    try:
-        table = pq.ParquetFile(pa.BufferReader(data)).read()
-    except (pa.ArrowException, OSError):
-        raise IfthenError(f"{name} is not a whole Parquet file; get a fresh copy.") from None
-    return named_table(table.columns, table.column_names)
