@@ -35,3 +35,11 @@ def test_a_cell_is_read_as_in_a_frame(test, cells):
     alone = [rules.predict({"x": cell})[0] for cell in cells]
     assert alone == [rules.predict(pd.DataFrame([{"x": cell}]))[0] for cell in cells]
     assert set(alone) == {"yes", "no", "gap"}
+
+
+@pytest.mark.parametrize("cells", [["true", "false"], ["false", "true"], ["TRUE"], ["True", "No"]])
+def test_true_stands_for_yes_whatever_the_other_rows_hold(cells):
+    rules = RuleSet.parse("if paid = Yes then keep else chase")
+    rules = rules.refit({"paid": ["Yes", "No"]}, ["keep", "chase"])
+    expected = ["keep" if cell.lower() == "true" else "chase" for cell in cells]
+    assert rules.predict({"paid": cells}).tolist() == expected

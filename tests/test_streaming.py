@@ -94,13 +94,13 @@ def test_long_codes_beside_a_gap_are_read_together(both):
     assert not both({"code": [10**17 + 1] * N_ROWS + [None]}, model=model)[1]
 
 
-def test_truth_words_for_yes_and_no_are_read_together(run, both):
+def test_truth_words_for_yes_and_no_stream(run, both):
     answers = ["yes", "no"] * 200
     pd.DataFrame({"paid": answers, "y": ["a", "b"] * 200}).to_csv("paid.csv", index=False)
     run("learn", "paid.csv", "-t", "y", "--with", "ripper", "-o", "model.json")
     assert both({"paid": answers})[1]
     assert both({"paid": [True, False] * 200})[1]
-    both({"paid": ["false"] * 200 + ["true"] * 200})
+    assert both({"paid": ["true"] * 200 + ["false"] * 200})[1]
 
 
 @pytest.mark.parametrize(("p", "q"), [(390, 200), (200, 390)])

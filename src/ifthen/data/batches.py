@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ifthen.data.categories import tidy
-from ifthen.data.raw import Raw, as_coded, from_arrow
-from ifthen.data.typist import TRUTH
-from ifthen.rules.schema import BOOLEANS, Column, category_key
+from ifthen.data.raw import Raw, as_coded
+from ifthen.data.typist import answers_in
+from ifthen.rules.schema import Column
 from ifthen.rules.table import Coded, Indices, Values, gaps
 
 _LARGEST_EXACT = 2**53
@@ -29,22 +29,12 @@ def reads_alike_in_parts(column: Column, stored: pa.DataType, parts: Iterable[pa
         is_flag = types.is_boolean(stored) and column.kind == "number"
         is_date = types.is_date(stored) or types.is_timestamp(stored)
         return bool(is_number or is_flag or is_date or types.is_null(stored))
-    if types.is_integer(stored):
-        # Beside a gap, whole numbers become floats.
-        return all(map(_fit_floats, parts))
-    if types.is_boolean(stored) or not _has_answers(column):
-        return True
-    # True and false stand for yes and no only in a column that holds nothing else.
-    return not any(set(as_coded(from_arrow(part)).values) & set(BOOLEANS) for part in parts)
+    # Beside a gap, whole numbers become floats.
+    return not types.is_integer(stored) or all(map(_fit_floats, parts))
 
 
 def _fit_floats(integers: pa.Array) -> bool:
     return all(abs(end or 0) <= _LARGEST_EXACT for end in pc.min_max(integers).as_py().values())
-
-
-def _has_answers(column: Column) -> bool:
-    truths = [TRUTH.get(category_key(word)) for word in column.categories]
-    return column.kind == "category" and len(truths) == 2 and set(truths) == set(BOOLEANS)
 
 
 @dataclass(frozen=True)
@@ -70,7 +60,7 @@ class Tally:
         if isinstance(values, Coded):
             spelt = as_coded(raw)
             # Truth values are counted as what they were taken to mean.
-            coded = values if column.kind == "boolean" or spelt.values == BOOLEANS else spelt
+            coded = values if column.kind == "boolean" or answers_in(column) else spelt
             self._columns[column.name] = column
             for value, uses in zip(coded.values, coded.counts().tolist(), strict=True):
                 self._spellings[column.name][value] += uses

@@ -158,12 +158,18 @@ def _booleans(column: Column, coded: Coded) -> Coded:
     return categories.recode(coded, truths, BOOLEANS, BOOLEANS)
 
 
+def answers_in(column: Column) -> dict[str, str]:
+    """If its categories are such as yes and no, the one that each of true and false stands for."""
+    if len(column.categories) != 2:
+        return {}
+    words = {TRUTH.get(category_key(word), ""): word for word in column.categories}
+    return words if words.keys() == set(BOOLEANS) else {}
+
+
 def _as_answers(column: Column, coded: Coded) -> Coded:
     """Other tools turn yes and no into booleans, which then stand for those words again."""
-    if coded.values == BOOLEANS and len(column.categories) == 2:
-        words = {TRUTH.get(category_key(word)): word for word in column.categories}
-        if words.keys() == set(BOOLEANS):
-            return Coded(coded.codes, (words["false"], words["true"]))
+    if words := answers_in(column):
+        return Coded(coded.codes, tuple(words.get(category_key(v), v) for v in coded.values))
     return coded
 
 

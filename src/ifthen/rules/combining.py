@@ -50,8 +50,10 @@ def spoken(outcome: Outcome) -> list[int]:
 
 def as_shares(outputs: Floats, by_softmax: bool) -> Floats:
     """The probabilities of outputs of which one is chosen."""
+    # NumPy is slow along short rows, so this works down whole columns.
+    columns = np.ascontiguousarray(outputs.T)
     if by_softmax:
-        outputs = np.exp(outputs - outputs.max(axis=1, keepdims=True))
-    outputs = outputs.clip(min=0)
-    outputs[~outputs.any(axis=1)] = 1
-    return np.asarray(outputs / outputs.sum(axis=1, keepdims=True))
+        columns = np.exp(columns - columns.max(axis=0))
+    columns = columns.clip(min=0)
+    columns[:, ~columns.any(axis=0)] = 1
+    return np.asarray(columns / sum(columns)).T
