@@ -133,6 +133,8 @@ def target_of(y: Any) -> Target:
     if isinstance(y, Target):
         return y
     labels: Any = y.array if isinstance(y, pd.Series) else _flat(y)
+    if type(labels) is pd.arrays.NumpyExtensionArray:
+        labels = labels.to_numpy()
     codes, distinct = pd.factorize(labels)
     return _sorted(_name_of(y), distinct.tolist(), codes)
 
