@@ -8,6 +8,7 @@ import time
 import timeit
 from argparse import Namespace
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +24,7 @@ SIZES = [10_000, 100_000, 300_000, 1_000_000]
 SAMPLE_ROWS = 20_000
 COMMON = {"rows": ",.0f", "rules": ".0f", "conditions": ",.0f"}
 FIT_FORMATS = COMMON | {"seconds": ".2f", "input MB": ",.0f", "peak MB beyond the input": ",.0f"}
-SPEED_FORMATS = COMMON | {"seconds": ".4f", "million rows a second": ".1f"}
+SPEED_FORMATS = COMMON | {"seconds": ".5f", "million rows a second": ".1f"}
 
 
 def measure(options: Namespace) -> pd.DataFrame:
@@ -75,7 +76,15 @@ def speeds(rows: int) -> list[dict]:
     vote = Ours("CN2", "CN2Classifier", ordered=False, max_rules=20).fit(sample).rules_
     kinds = {"a list": listed, "a scorecard": card, "a vote": vote}
     explained = (speed(f"explain {kind}", table, own, own.explain) for kind, own in kinds.items())
-    return [speed("predict", table, listed, listed.predict), *explained]
+    return [speed("predict", table, listed, listed.predict), *explained, *lone_rows(table, listed)]
+
+
+def lone_rows(table: tables.Table, rules) -> list[dict]:
+    one, figures = table.take(slice(1)), []
+    for kind, row in {"a dict": one.X.iloc[0].to_dict(), "an array": one.X.to_numpy()}.items():
+        times = timeit.repeat(partial(rules.predict, row), timer=time.process_time, number=200)
+        figures.append(describe(f"predict {kind}", one, rules, statistics.median(times) / 200))
+    return figures
 
 
 def speed(step: str, table: tables.Table, rules, answer) -> dict:

@@ -65,7 +65,8 @@ def _read(y: Any, known: Collection[Label]) -> tuple[Labels, Lists | None]:
 
 def _from_dicts(rows: list[Any]) -> Labels:
     """Each label has a flag or a confidence, and one that is left out is absent."""
-    frame = pd.DataFrame([row or {} for row in rows], dtype=object).fillna(0)
+    frame = pd.DataFrame([row or {} for row in rows], dtype=object)
+    frame[frame.isna()] = 0
     source = source_of(frame.rename(columns=as_text))
     are_plain = all(are_flags(source.column(at)) for at in range(len(source.names)))
     labels = (flagged if are_plain else confidences.graded)(source, source.names)
