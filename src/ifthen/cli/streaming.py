@@ -53,8 +53,9 @@ class NewRows:
                 table = self._conformed(source, self._tested)
             except IfthenError as error:
                 raise self._first_fault(error, cells) from None
+            columns = table.schema.by_name()
             for name, position in self._positions.items():
-                tally.add(table.schema.by_name()[name], source.column(position), table.values[name])
+                tally.add(columns[name], source.column(position), table.values[name])
             n_read += table.n_rows
             if n_read < self.n_rows:
                 progress.report(f"Read {n_read:,} of {count(self.n_rows, 'row')}")

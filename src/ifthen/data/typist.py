@@ -111,16 +111,21 @@ class Typist:
         return column, _without_codes(column, cells.per_row(readings.by_spelling[spelling]))
 
 
-def _without_codes(column: Column, values: Floats) -> Floats:
-    """Gap codes are compared by value, since -200 is also written -200.0."""
-    if not column.missing:
-        return values
+def code_values(column: Column) -> Floats:
+    """The number, or seconds, of each gap code; NaN for one that is only text."""
     texts, spelling = pa.array(column.missing), getattr(column, FIELDS[column.kind])
     readings = date_readings(texts) if column.kind == "date" else number_readings(texts, spelling)
     codes = np.full(len(texts), np.nan)
     for reading in (readings.get(spelling, codes), *readings.values()):
         codes = np.where(np.isnan(codes), reading, codes)
-    return np.where(np.isin(values, codes), np.nan, values)
+    return codes
+
+
+def _without_codes(column: Column, values: Floats) -> Floats:
+    """Gap codes are compared by value, since -200 is also written -200.0."""
+    if not column.missing:
+        return values
+    return np.where(np.isin(values, code_values(column)), np.nan, values)
 
 
 def _declared_categories(column: Column, coded: Coded) -> tuple[Column, Coded]:

@@ -3,14 +3,12 @@
 import re
 import unicodedata
 from contextlib import suppress
+from functools import cache
 
 import numpy as np
-import pyarrow as pa
 
-from ifthen.data.dates import date_readings
-from ifthen.data.numbers import number_readings
 from ifthen.data.readings import GAP_MARKERS
-from ifthen.data.typist import TRUTH
+from ifthen.data.typist import TRUTH, code_values
 from ifthen.rules.conditions import Category
 from ifthen.rules.model import Model
 from ifthen.rules.schema import Column, category_key
@@ -31,6 +29,7 @@ class Spellings:
             if isinstance(test, Category):
                 exact = self._columns[test.column].exact_case
                 self._keys[test.column].update(category_key(v, exact) for v in test.values)
+        self.typed = cache(self._typed)
 
     def of(self, name: str, values: tuple[str, ...]) -> list[str]:
         """What these categories may have become."""
@@ -42,7 +41,7 @@ class Spellings:
         found += [text for text, key in self.typed(name).items() if key in keys]
         return list(dict.fromkeys(found))
 
-    def typed(self, name: str) -> dict[str, str]:
+    def _typed(self, name: str) -> dict[str, str]:
         """A loader may take yes for true, or 007 for 7, but never for another of the categories."""
         keys = self._keys[name]
         are_answers = len(keys) <= 2 and all(key.lower() in TRUTH for key in keys)
@@ -53,7 +52,7 @@ class Spellings:
                 *_retyped(key),
                 *(_truths(TRUTH[key.lower()], True) if are_answers else ()),
             )
-            if category_key(text) not in keys - {key}
+            if (own := category_key(text)) == key or own not in keys
         }
 
     def gaps(self, name: str) -> list[str]:
@@ -71,14 +70,7 @@ def gap_values(column: Column) -> list[float]:
     """The numbers, or seconds, that stand for a gap."""
     if not column.missing:
         return []
-    texts = pa.array(column.missing)
-    readings = (
-        date_readings(texts) if column.kind == "date" else number_readings(texts, column.decimal)
-    )
-    own = readings.get(column.date_order or column.decimal or "", np.full(len(texts), np.nan))
-    for other in readings.values():
-        own = np.where(np.isnan(own), other, own)
-    return [float(value) for value in own if np.isfinite(value)]
+    return [float(value) for value in code_values(column) if np.isfinite(value)]
 
 
 def _truths(truth: str, retyped: bool = False) -> list[str]:
